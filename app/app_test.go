@@ -19,7 +19,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/stdio"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/loopback"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/loopback"
 )
 
 const token = "glpat-secret-for-tests"

@@ -11,7 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/specs"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
 )
 
 var loadedSchema *ast.Schema

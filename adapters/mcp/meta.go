@@ -8,6 +8,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog"
 )
 
 // maxEnumBytes leaves room for the rest of a schema under the 5 KB at which
@@ -25,7 +26,7 @@ func shortName(entry *core.Entry) string {
 }
 
 func groupDescription(name string, entries []*core.Entry, mode MetaSchema) string {
-	text := cmp.Or(domainSummary(domain(entries[0])), title(domain(entries[0]))) + "."
+	text := cmp.Or(catalog.DomainSummary(domain(entries[0])), title(domain(entries[0]))) + "."
 	if usual := usualParams(entries); len(usual) > 0 {
 		text += " Often required: " + strings.Join(usual, ", ") + "."
 	}

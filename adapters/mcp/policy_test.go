@@ -9,7 +9,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/mcp"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/walk"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/walk"
 )
 
 // addressEntry returns the tool and arguments that run an entry on a surface.

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"maps"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 // How long a request waits to learn the tier and the token's rights. After
@@ -150,7 +152,8 @@ func (s *Server) listTools(ctx context.Context, r *request) (sdk.Result, error) 
 			builds = append(builds, func() *sdk.Tool { return s.listing(t, entries, unlisted...) })
 		}
 	}
-	return &sdk.ListToolsResult{Cacheable: private, Tools: onAllCores(builds)}, nil
+	tools := workflow.Map(builds, runtime.GOMAXPROCS(0), func(build func() *sdk.Tool) *sdk.Tool { return build() })
+	return &sdk.ListToolsResult{Cacheable: private, Tools: tools}, nil
 }
 
 // Every list is one page, because several clients never ask for a second.

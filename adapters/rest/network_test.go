@@ -14,7 +14,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/rest"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/loopback"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/loopback"
 )
 
 func ok(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "ok") }

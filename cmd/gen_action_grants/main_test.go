@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/specs"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
 )
 
 func TestEveryRequestIsAccountedForInAFreshTable(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/openapi"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/openapi"
 )
 
 // tables holds what GitLab publishes about fine-grained tokens.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/openapi"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/openapi"
 )
 
 // rule gives one reason to the operations that match one pattern.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/openapi"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/specs"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/openapi"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
 )
 
 const output = "core/internal/facts/rest_gen.tsv"

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/openapi"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/openapi"
 )
 
 //go:embed overrides.txt

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/openapi"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/openapi"
 )
 
 // numbered are the path variables that are always numbers, although the

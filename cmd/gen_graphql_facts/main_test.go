@@ -7,7 +7,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/specs"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
 )
 
 func TestGeneratedFilesAreFresh(t *testing.T) {

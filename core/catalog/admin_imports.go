@@ -1,9 +1,6 @@
 package catalog
 
-import (
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-)
+import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 
 var adminImportsActions = []action.Action{
 	{ID: "admin.bulk_import_start", Tool: "gitlab_start_bulk_import", Route: "POST /bulk_imports",
@@ -19,10 +16,10 @@ var adminImportsActions = []action.Action{
 	{ID: "admin.bulk_import_cancel", Tool: "gitlab_cancel_bulk_import", Route: "POST /bulk_imports/{id}/cancel",
 		Summary: "Cancel a running direct transfer migration (administrators only)", Next: list{"admin.bulk_import_get"}},
 	{ID: "admin.bulk_import_entity_list", Tool: "gitlab_list_bulk_import_entities", Route: "GET /bulk_imports/entities",
-		Summary: "List the groups and projects of one direct transfer migration, or of all, with their status", View: view.MigratedEntity,
+		Summary: "List the groups and projects of one direct transfer migration, or of all, with their status", View: migratedEntityView,
 		Or: list{"GET /bulk_imports/{bulk_import_id}/entities"}},
 	{ID: "admin.bulk_import_entity_get", Tool: "gitlab_get_bulk_import_entity", Route: "GET /bulk_imports/{bulk_import_id}/entities/{entity_id}",
-		Summary: "Show the progress of one group or project in a direct transfer migration", View: view.MigratedEntity,
+		Summary: "Show the progress of one group or project in a direct transfer migration", View: migratedEntityView,
 		Next: list{"admin.bulk_import_entity_failures"}},
 	{ID: "admin.bulk_import_entity_failures", Tool: "gitlab_list_bulk_import_entity_failures", Route: "GET /bulk_imports/{bulk_import_id}/entities/{entity_id}/failures",
 		Summary: "List the records that failed to migrate for one group or project of a direct transfer"},
@@ -49,3 +46,10 @@ var adminImportsActions = []action.Action{
 	{ID: "admin.import_bitbucket_server", Tool: "gitlab_import_from_bitbucket_server", Route: "POST /import/bitbucket_server",
 		Summary: "Import a repository from Bitbucket Server or Data Center", Next: list{"project.import_status"}},
 }
+
+var (
+	migratedEntityView = &action.View{
+		List:   "id bulk_import_id entity_type status source_full_path destination_full_path has_failures? updated_at",
+		Detail: "project_id namespace_id stats failures.relation failures.exception_message",
+	}
+)

@@ -1,13 +1,10 @@
 package catalog
 
-import (
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-)
+import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 
 var adminMaintenanceActions = []action.Action{
 	{ID: "admin.db_migration_list_pending", Tool: "gitlab_admin_db_migration_list_pending", Route: "GET /admin/migrations/pending",
-		Summary: "List the database migrations that have not run yet (administrators only)", View: view.Whole},
+		Summary: "List the database migrations that have not run yet (administrators only)", View: wholeView},
 	{ID: "admin.background_migration_list", Tool: "gitlab_admin_background_migration_list", Route: "GET /admin/batched_background_migrations",
 		Summary: "List the batched background migrations and their progress, to check before an upgrade (administrators only)"},
 	{ID: "admin.background_migration_get", Tool: "gitlab_admin_background_migration_get", Route: "GET /admin/batched_background_migrations/{migration_id}",
@@ -41,12 +38,4 @@ var adminMaintenanceActions = []action.Action{
 		Summary: "Have the knowledge graph index a top-level group (administrators only)"},
 	{ID: "admin.knowledge_graph_disable", Tool: "gitlab_admin_knowledge_graph_disable", Tier: premium, Route: "DELETE /admin/knowledge_graph/namespaces/{namespace_id}",
 		Summary: "Stop the knowledge graph from indexing a group (administrators only)"},
-
-	{ID: "geo.record_list", Tool: "gitlab_geo_record_list", Tier: premium, Route: "GET /admin/data_management/{model_name}",
-		Summary: "List the stored records of one kind, such as uploads, with their Geo checksum state (administrators only)", View: view.Whole},
-	{ID: "geo.record_get", Tool: "gitlab_geo_record_get", Tier: premium, Route: "GET /admin/data_management/{model_name}/{record_identifier}",
-		Summary: "Show the Geo checksum state of one stored record (administrators only)", View: view.Whole},
-	{ID: "geo.record_checksum", Tool: "gitlab_geo_record_checksum", Tier: premium, Route: "PUT /admin/data_management/{model_name}/checksum",
-		Summary: "Recalculate the Geo checksum of one stored record, or of all of a kind (administrators only)", View: view.Whole,
-		Or: list{"PUT /admin/data_management/{model_name}/{record_identifier}/checksum"}},
 }

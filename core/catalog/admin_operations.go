@@ -2,41 +2,40 @@ package catalog
 
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/workflow/organization"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/organization"
 )
 
 var adminOperationsActions = []action.Action{
 	{ID: "admin.cluster_agent_list", Tool: "gitlab_list_cluster_agents", Route: "GET /projects/{project_id}/cluster_agents",
-		Summary: "List the Kubernetes agents registered in a project", View: view.ClusterAgent},
+		Summary: "List the Kubernetes agents registered in a project", View: clusterAgentView},
 	{ID: "admin.cluster_agent_get", Tool: "gitlab_get_cluster_agent", Route: "GET /projects/{project_id}/cluster_agents/{agent_id}",
-		Summary: "Show one Kubernetes agent of a project", View: view.ClusterAgent},
+		Summary: "Show one Kubernetes agent of a project", View: clusterAgentView},
 	{ID: "admin.cluster_agent_register", Tool: "gitlab_register_cluster_agent", Route: "POST /projects/{project_id}/cluster_agents",
-		Summary: "Register a Kubernetes agent in a project, to connect a cluster", View: view.ClusterAgent,
+		Summary: "Register a Kubernetes agent in a project, to connect a cluster", View: clusterAgentView,
 		Next: list{"admin.cluster_agent_list", "admin.cluster_agent_token_create"}},
 	{ID: "admin.cluster_agent_delete", Tool: "gitlab_delete_cluster_agent", Route: "DELETE /projects/{project_id}/cluster_agents/{agent_id}",
 		Summary: "Delete a Kubernetes agent from a project, disconnecting its cluster"},
 
 	{ID: "admin.cluster_agent_token_list", Tool: "gitlab_list_cluster_agent_tokens", Route: "GET /projects/{project_id}/cluster_agents/{agent_id}/tokens",
-		Summary: "List the active tokens of a Kubernetes agent", View: view.Token},
+		Summary: "List the active tokens of a Kubernetes agent", View: tokenView},
 	{ID: "admin.cluster_agent_token_get", Tool: "gitlab_get_cluster_agent_token", Route: "GET /projects/{project_id}/cluster_agents/{agent_id}/tokens/{token_id}",
-		Summary: "Show one token of a Kubernetes agent and when it was last used", View: view.Token},
+		Summary: "Show one token of a Kubernetes agent and when it was last used", View: tokenView},
 	{ID: "admin.cluster_agent_token_create", Tool: "gitlab_create_cluster_agent_token", Route: "POST /projects/{project_id}/cluster_agents/{agent_id}/tokens",
-		Summary: "Create the token with which a Kubernetes agent connects", View: view.Token, Reveals: "token", Next: list{"admin.cluster_agent_token_list"}},
+		Summary: "Create the token with which a Kubernetes agent connects", View: tokenView, Reveals: "token", Next: list{"admin.cluster_agent_token_list"}},
 	{ID: "admin.cluster_agent_token_revoke", Tool: "gitlab_revoke_cluster_agent_token", Route: "DELETE /projects/{project_id}/cluster_agents/{agent_id}/tokens/{token_id}",
 		Summary: "Revoke a token of a Kubernetes agent"},
 
 	{ID: "admin.cluster_agent_url_list", Tool: "gitlab_admin_cluster_agent_url_list", Tier: ultimate, Route: "GET /projects/{project_id}/cluster_agents/{agent_id}/url_configurations",
-		Summary: "List the addresses at which GitLab calls a receptive Kubernetes agent", View: view.AgentURL},
+		Summary: "List the addresses at which GitLab calls a receptive Kubernetes agent", View: agentURLView},
 	{ID: "admin.cluster_agent_url_get", Tool: "gitlab_admin_cluster_agent_url_get", Tier: ultimate, Route: "GET /projects/{project_id}/cluster_agents/{agent_id}/url_configurations/{url_configuration_id}",
-		Summary: "Show one address of a receptive Kubernetes agent with its certificates", View: view.AgentURL},
+		Summary: "Show one address of a receptive Kubernetes agent with its certificates", View: agentURLView},
 	{ID: "admin.cluster_agent_url_create", Tool: "gitlab_admin_cluster_agent_url_create", Tier: ultimate, Route: "POST /projects/{project_id}/cluster_agents/{agent_id}/url_configurations",
-		Summary: "Make a Kubernetes agent receptive by giving GitLab an address to call it at", View: view.AgentURL, Next: list{"admin.cluster_agent_url_list"}},
+		Summary: "Make a Kubernetes agent receptive by giving GitLab an address to call it at", View: agentURLView, Next: list{"admin.cluster_agent_url_list"}},
 	{ID: "admin.cluster_agent_url_delete", Tool: "gitlab_admin_cluster_agent_url_delete", Tier: ultimate, Route: "DELETE /projects/{project_id}/cluster_agents/{agent_id}/url_configurations/{url_configuration_id}",
 		Summary: "Remove an address of a receptive Kubernetes agent"},
 
 	{ID: "admin.terraform_state_lock", Tool: "gitlab_lock_terraform_state", Route: "POST /projects/{project_id}/terraform/state/{name}/lock",
-		Summary: "Lock a Terraform or OpenTofu state so that nobody can apply changes", View: view.Whole,
+		Summary: "Lock a Terraform or OpenTofu state so that nobody can apply changes", View: wholeView,
 		Params: params{{Name: "ID", Optional: true, Doc: "An ID for the lock. Made up when absent"}, {Name: "Operation", Hidden: true}, {Name: "Info", Hidden: true},
 			{Name: "Who", Hidden: true}, {Name: "Version", Hidden: true}, {Name: "Created", Hidden: true}, {Name: "Path", Hidden: true}},
 		Run: organization.LockState, Next: list{"admin.terraform_state_get", "admin.terraform_state_unlock"}},
@@ -67,7 +66,7 @@ var adminOperationsActions = []action.Action{
 	{ID: "admin.error_tracking_list", Tool: "gitlab_list_error_tracking_client_keys", Route: "GET /projects/{project_id}/error_tracking/client_keys",
 		Summary: "List the client keys (Sentry DSNs) of a project's error tracking"},
 	{ID: "admin.error_tracking_create", Tool: "gitlab_create_error_tracking_client_key", Route: "POST /projects/{project_id}/error_tracking/client_keys",
-		Summary: "Create a client key (Sentry DSN) for a project's error tracking", View: view.Whole, Reveals: "sentry_dsn",
+		Summary: "Create a client key (Sentry DSN) for a project's error tracking", View: wholeView, Reveals: "sentry_dsn",
 		Next: list{"admin.error_tracking_list"}},
 	{ID: "admin.error_tracking_delete", Tool: "gitlab_delete_error_tracking_client_key", Route: "DELETE /projects/{project_id}/error_tracking/client_keys/{key_id}",
 		Summary: "Delete a client key of a project's error tracking"},
@@ -83,3 +82,8 @@ var adminOperationsActions = []action.Action{
 	{ID: "admin.dependency_proxy_delete", Tool: "gitlab_purge_dependency_proxy", Route: "DELETE /groups/{group_id}/dependency_proxy/cache",
 		Summary: "Purge the images cached by a group's dependency proxy"},
 }
+
+var (
+	clusterAgentView = &action.View{List: "id name config_project.path_with_namespace is_receptive? created_at created_by_user_id"}
+	agentURLView     = &action.View{List: "id agent_id url tls_host public_key", Detail: "client_cert ca_cert"}
+)

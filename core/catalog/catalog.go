@@ -1,4 +1,5 @@
-// Package catalog holds the stock actions, one file to a domain.
+// Package catalog holds the stock actions, with their views. A file is named
+// <domain>[_<noun>].go, and the code of actions is under internal.
 package catalog
 
 import (
@@ -17,13 +18,12 @@ func Actions() []action.Action {
 		adminImportsActions,
 		adminMaintenanceActions,
 		adminOperationsActions,
-		attachmentActions,
+		adminTerraformStateActions,
 		attestationActions,
 		auditEventActions,
 		branchActions,
 		branchRuleActions,
 		ciCatalogActions,
-		ciUpkeepActions,
 		ciVariableActions,
 		compliancePolicyActions,
 		customEmojiActions,
@@ -32,27 +32,29 @@ func Actions() []action.Action {
 		doraMetricsActions,
 		enterpriseUserActions,
 		environmentActions,
-		epicActions,
 		externalStatusCheckActions,
 		featureFlagsActions,
 		geoActions,
 		groupActions,
+		groupEpicActions,
 		groupIdentityActions,
 		groupMembersActions,
 		groupPlanningActions,
 		groupSCIMActions,
 		groupSettingsActions,
+		groupUploadActions,
+		groupWikiActions,
 		interactiveActions,
 		issueActions,
-		issueDetailsActions,
+		issueMetricImageActions,
+		issueWorkItemActions,
 		jobActions,
 		memberRoleActions,
 		mergeRequestActions,
-		mergeRequestDetailsActions,
-		mergeRequestSuggestionsActions,
 		mergeTrainActions,
 		modelRegistryActions,
 		mrReviewActions,
+		mrReviewSuggestionActions,
 		orbitActions,
 		packageActions,
 		packageDebianActions,
@@ -64,9 +66,12 @@ func Actions() []action.Action {
 		projectMembersActions,
 		projectPlanningActions,
 		projectSettingsActions,
+		projectTargetBranchRuleActions,
+		projectUploadActions,
 		releaseActions,
 		repositoryActions,
-		repositoryDetailsActions,
+		repositoryCommitActions,
+		repositoryFileActions,
 		runnerActions,
 		searchActions,
 		securityAttributeActions,
@@ -78,17 +83,14 @@ func Actions() []action.Action {
 		snippetActions,
 		storageMoveActions,
 		tagActions,
-		targetBranchRuleActions,
 		templateActions,
-		terraformStateActions,
 		userAccountActions,
 		userActions,
 		userSocialActions,
 		vulnerabilityActions,
 		vulnerabilityRecordsActions,
 		wikiActions,
-		wikiNotesActions,
-		workItemActions,
+		wikiNoteActions,
 	)
 }
 
@@ -105,3 +107,6 @@ type (
 	params = []action.Param
 	list   = []string
 )
+
+// wholeView shows everything, for values that an action's code has already shaped.
+var wholeView = &action.View{List: "*"}

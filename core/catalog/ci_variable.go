@@ -2,45 +2,48 @@ package catalog
 
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/workflow/ci"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/ci"
 )
 
 var ciVariableActions = []action.Action{
 	{ID: "ci_variable.create", Tool: "gitlab_ci_variable_create", Route: "POST /projects/{project_id}/variables",
-		Summary: "Add a CI/CD variable or secret to a project", View: view.CIVariable, Next: list{"ci_variable.get"}},
+		Summary: "Add a CI/CD variable or secret to a project", View: ciVariableView, Next: list{"ci_variable.get"}},
 	{ID: "ci_variable.delete", Tool: "gitlab_ci_variable_delete", Route: "DELETE /projects/{project_id}/variables/{key}",
 		Summary: "Delete a CI/CD variable from a project",
 		Params:  ci.ScopeParams, Run: ci.Scoped("ci_variable.list"), MayUse: list{"ci_variable.list"}},
 	{ID: "ci_variable.get", Tool: "gitlab_ci_variable_get", Route: "GET /projects/{project_id}/variables/{key}",
-		Summary: "Show one CI/CD variable of a project by its key", View: view.CIVariable,
+		Summary: "Show one CI/CD variable of a project by its key", View: ciVariableView,
 		Params: ci.ScopeParams, Run: ci.Scoped("ci_variable.list"), MayUse: list{"ci_variable.list"}},
 	{ID: "ci_variable.group_create", Tool: "gitlab_group_variable_create", Route: "POST /groups/{group_id}/variables",
-		Summary: "Add a CI/CD variable or secret that all projects of a group inherit", View: view.CIVariable, Next: list{"ci_variable.group_get"}},
+		Summary: "Add a CI/CD variable or secret that all projects of a group inherit", View: ciVariableView, Next: list{"ci_variable.group_get"}},
 	{ID: "ci_variable.group_delete", Tool: "gitlab_group_variable_delete", Route: "DELETE /groups/{group_id}/variables/{key}",
 		Summary: "Delete a CI/CD variable from a group",
 		Params:  ci.ScopeParams, Run: ci.Scoped("ci_variable.group_list"), MayUse: list{"ci_variable.group_list"}},
 	{ID: "ci_variable.group_get", Tool: "gitlab_group_variable_get", Route: "GET /groups/{group_id}/variables/{key}",
-		Summary: "Show one CI/CD variable of a group by its key", View: view.CIVariable,
+		Summary: "Show one CI/CD variable of a group by its key", View: ciVariableView,
 		Params: ci.ScopeParams, Run: ci.Scoped("ci_variable.group_list"), MayUse: list{"ci_variable.group_list"}},
 	{ID: "ci_variable.group_list", Tool: "gitlab_group_variable_list", Route: "GET /groups/{group_id}/variables",
-		Summary: "List the CI/CD variables of a group", View: view.CIVariable},
+		Summary: "List the CI/CD variables of a group", View: ciVariableView},
 	{ID: "ci_variable.group_update", Tool: "gitlab_group_variable_update", Route: "PUT /groups/{group_id}/variables/{key}",
-		Summary: "Change the value, flags or environment scope of a group's CI/CD variable", View: view.CIVariable, Next: list{"ci_variable.group_get"},
+		Summary: "Change the value, flags or environment scope of a group's CI/CD variable", View: ciVariableView, Next: list{"ci_variable.group_get"},
 		Params: ci.RescopeParams, Run: ci.Scoped("ci_variable.group_list"), MayUse: list{"ci_variable.group_list"}},
 	{ID: "ci_variable.instance_create", Tool: "gitlab_instance_variable_create", Route: "POST /admin/ci/variables",
-		Summary: "Add a global CI/CD variable for the whole instance, as an administrator", View: view.CIVariable, Next: list{"ci_variable.instance_get"}},
+		Summary: "Add a global CI/CD variable for the whole instance, as an administrator", View: ciVariableView, Next: list{"ci_variable.instance_get"}},
 	{ID: "ci_variable.instance_delete", Tool: "gitlab_instance_variable_delete", Route: "DELETE /admin/ci/variables/{key}",
 		Summary: "Delete an instance-wide CI/CD variable, as an administrator"},
 	{ID: "ci_variable.instance_get", Tool: "gitlab_instance_variable_get", Route: "GET /admin/ci/variables/{key}",
-		Summary: "Show one instance-wide CI/CD variable, as an administrator", View: view.CIVariable},
+		Summary: "Show one instance-wide CI/CD variable, as an administrator", View: ciVariableView},
 	{ID: "ci_variable.instance_list", Tool: "gitlab_instance_variable_list", Route: "GET /admin/ci/variables",
-		Summary: "List the instance-wide CI/CD variables, as an administrator", View: view.CIVariable},
+		Summary: "List the instance-wide CI/CD variables, as an administrator", View: ciVariableView},
 	{ID: "ci_variable.instance_update", Tool: "gitlab_instance_variable_update", Route: "PUT /admin/ci/variables/{key}",
-		Summary: "Change an instance-wide CI/CD variable, as an administrator", View: view.CIVariable},
+		Summary: "Change an instance-wide CI/CD variable, as an administrator", View: ciVariableView},
 	{ID: "ci_variable.list", Tool: "gitlab_ci_variable_list", Route: "GET /projects/{project_id}/variables",
-		Summary: "List the CI/CD variables and secrets of a project, its environment variables for pipelines", View: view.CIVariable, Next: list{"ci_variable.update", "ci_variable.create"}},
+		Summary: "List the CI/CD variables and secrets of a project, its environment variables for pipelines", View: ciVariableView, Next: list{"ci_variable.update", "ci_variable.create"}},
 	{ID: "ci_variable.update", Tool: "gitlab_ci_variable_update", Route: "PUT /projects/{project_id}/variables/{key}",
-		Summary: "Change the value, flags or environment scope of a project's CI/CD variable", View: view.CIVariable, Next: list{"ci_variable.get"},
+		Summary: "Change the value, flags or environment scope of a project's CI/CD variable", View: ciVariableView, Next: list{"ci_variable.get"},
 		Params: ci.RescopeParams, Run: ci.Scoped("ci_variable.list"), MayUse: list{"ci_variable.list"}},
 }
+
+var (
+	ciVariableView = &action.View{List: "key value variable_type environment_scope protected masked hidden? raw description"}
+)

@@ -1,13 +1,10 @@
 package catalog
 
-import (
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-)
+import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 
 var dependencyActions = []action.Action{
 	{ID: "dependency.list", Tool: "gitlab_list_project_dependencies", Tier: ultimate, Route: "GET /projects/{project_id}/dependencies",
-		Summary: "List the libraries that a project depends on, with versions, licenses and known vulnerabilities", View: view.ProjectDependency},
+		Summary: "List the libraries that a project depends on, with versions, licenses and known vulnerabilities", View: projectDependencyView},
 	{ID: "dependency.export_create", Tool: "gitlab_create_dependency_list_export", Tier: ultimate, Route: "POST /pipelines/{pipeline_id}/dependency_list_exports",
 		Summary: "Start exporting the software bill of materials (CycloneDX SBOM) of a pipeline", Next: list{"dependency.export_get"}},
 	{ID: "dependency.export_create_list", Tool: "gitlab_dependency_export_create_list", Tier: ultimate, Route: "POST /projects/{project_id}/dependency_list_exports",
@@ -18,3 +15,7 @@ var dependencyActions = []action.Action{
 	{ID: "dependency.export_download", Tool: "gitlab_download_dependency_list_export", Tier: ultimate, Route: "GET /dependency_list_exports/{export_id}/download",
 		Summary: "Download a finished dependency list or SBOM export", Download: true},
 }
+
+var (
+	projectDependencyView = &action.View{List: "name version package_manager dependency_file_path licenses.name vulnerabilities.id vulnerabilities.name vulnerabilities.severity"}
+)

@@ -1,23 +1,20 @@
 package catalog
 
-import (
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-)
+import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 
 var externalStatusCheckActions = []action.Action{
 	{ID: "external_status_check.list_project", Tool: "gitlab_list_project_external_status_checks", Tier: ultimate, Route: "GET /projects/{project_id}/external_status_checks",
-		Summary: "List the external status check services that a project's merge requests must pass", View: view.StatusCheck},
+		Summary: "List the external status check services that a project's merge requests must pass", View: statusCheckView},
 	{ID: "external_status_check.list_project_checks", Tool: "gitlab_list_project_status_checks", Tier: ultimate, Route: "GET /projects/{project_id}/external_status_checks",
-		Summary: "List a project's external status checks, the same as external_status_check.list_project", View: view.StatusCheck},
+		Summary: "List a project's external status checks, the same as external_status_check.list_project", View: statusCheckView},
 	{ID: "external_status_check.create_project", Tool: "gitlab_create_project_external_status_check", Tier: ultimate, Route: "POST /projects/{project_id}/external_status_checks",
-		Summary: "Add an external service that must check a project's merge requests", View: view.StatusCheck, Next: list{"external_status_check.list_project"}},
+		Summary: "Add an external service that must check a project's merge requests", View: statusCheckView, Next: list{"external_status_check.list_project"}},
 	{ID: "external_status_check.update_project", Tool: "gitlab_update_project_external_status_check", Tier: ultimate, Route: "PUT /projects/{project_id}/external_status_checks/{check_id}",
-		Summary: "Change the name, URL or branches of an external status check", View: view.StatusCheck},
+		Summary: "Change the name, URL or branches of an external status check", View: statusCheckView},
 	{ID: "external_status_check.delete_project", Tool: "gitlab_delete_project_external_status_check", Tier: ultimate, Route: "DELETE /projects/{project_id}/external_status_checks/{check_id}",
 		Summary: "Remove an external status check from a project"},
 	{ID: "external_status_check.list_project_mr_checks", Tool: "gitlab_list_project_mr_external_status_checks", Tier: ultimate, Route: "GET /projects/{project_id}/merge_requests/{merge_request_iid}/status_checks",
-		Summary: "Show which external status checks passed, failed or are pending on a merge request", View: view.StatusCheck,
+		Summary: "Show which external status checks passed, failed or are pending on a merge request", View: statusCheckView,
 		Next: list{"external_status_check.retry_project"}},
 	{ID: "external_status_check.set_project_mr_status", Tool: "gitlab_set_project_mr_external_status_check_status", Tier: ultimate, Route: "POST /projects/{project_id}/merge_requests/{merge_request_iid}/status_check_responses",
 		Summary: "Report an external status check as passed or failed for a merge request's head commit",
@@ -25,3 +22,7 @@ var externalStatusCheckActions = []action.Action{
 	{ID: "external_status_check.retry_project", Tool: "gitlab_retry_failed_external_status_check_for_project_mr", Tier: ultimate, Route: "POST /projects/{project_id}/merge_requests/{merge_request_iid}/status_checks/{check_id}/retry",
 		Summary: "Retry a failed external status check on a merge request", Next: list{"external_status_check.list_project_mr_checks"}},
 }
+
+var (
+	statusCheckView = &action.View{List: "id name external_url status hmac? protected_branches.name"}
+)

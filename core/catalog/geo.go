@@ -1,26 +1,43 @@
 package catalog
 
-import (
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-)
+import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 
 var geoActions = []action.Action{
 	{ID: "geo.list", Tool: "gitlab_list_geo_sites", Tier: premium, Route: "GET /geo_sites",
-		Summary: "List the primary and secondary Geo replication sites (administrators only)", View: view.GeoSite, Next: list{"geo.list_status"}},
+		Summary: "List the primary and secondary Geo replication sites (administrators only)", View: geoSiteView, Next: list{"geo.list_status"}},
 	{ID: "geo.get", Tool: "gitlab_get_geo_site", Tier: premium, Route: "GET /geo_sites/{id}",
-		Summary: "Show the configuration of one Geo site (administrators only)", View: view.GeoSite},
+		Summary: "Show the configuration of one Geo site (administrators only)", View: geoSiteView},
 	{ID: "geo.create", Tool: "gitlab_create_geo_site", Tier: premium, Route: "POST /geo_sites",
-		Summary: "Add a Geo site that replicates the instance (administrators only)", View: view.GeoSite, Next: list{"geo.list"}},
+		Summary: "Add a Geo site that replicates the instance (administrators only)", View: geoSiteView, Next: list{"geo.list"}},
 	{ID: "geo.edit", Tool: "gitlab_edit_geo_site", Tier: premium, Route: "PUT /geo_sites/{id}",
-		Summary: "Enable or disable a Geo site, or change its URL, capacity or selective sync (administrators only)", View: view.GeoSite},
+		Summary: "Enable or disable a Geo site, or change its URL, capacity or selective sync (administrators only)", View: geoSiteView},
 	{ID: "geo.delete", Tool: "gitlab_delete_geo_site", Tier: premium, Route: "DELETE /geo_sites/{id}",
 		Summary: "Remove a Geo site (administrators only)"},
 
 	{ID: "geo.list_status", Tool: "gitlab_list_status_all_geo_sites", Tier: premium, Route: "GET /geo_sites/status",
-		Summary: "Check the health and replication lag of all Geo sites (administrators only)", View: view.GeoStatus},
+		Summary: "Check the health and replication lag of all Geo sites (administrators only)", View: geoStatusView},
 	{ID: "geo.get_status", Tool: "gitlab_get_status_geo_site", Tier: premium, Route: "GET /geo_sites/{id}/status",
-		Summary: "Check the health, replication lag and sync failures of one Geo site (administrators only)", View: view.GeoStatus},
+		Summary: "Check the health, replication lag and sync failures of one Geo site (administrators only)", View: geoStatusView},
 	{ID: "geo.repair", Tool: "gitlab_repair_geo_site", Tier: premium, Route: "POST /geo_sites/{id}/repair",
 		Summary: "Repair the OAuth sign-in of a secondary Geo site (administrators only)"},
+	{ID: "geo.record_list", Tool: "gitlab_geo_record_list", Tier: premium, Route: "GET /admin/data_management/{model_name}",
+		Summary: "List the stored records of one kind, such as uploads, with their Geo checksum state (administrators only)", View: wholeView},
+	{ID: "geo.record_get", Tool: "gitlab_geo_record_get", Tier: premium, Route: "GET /admin/data_management/{model_name}/{record_identifier}",
+		Summary: "Show the Geo checksum state of one stored record (administrators only)", View: wholeView},
+	{ID: "geo.record_checksum", Tool: "gitlab_geo_record_checksum", Tier: premium, Route: "PUT /admin/data_management/{model_name}/checksum",
+		Summary: "Recalculate the Geo checksum of one stored record, or of all of a kind (administrators only)", View: wholeView,
+		Or: list{"PUT /admin/data_management/{model_name}/{record_identifier}/checksum"}},
 }
+
+var (
+	geoSiteView = &action.View{
+		List: "id name url primary enabled current?",
+		Detail: "internal_url selective_sync_type selective_sync_shards selective_sync_namespace_ids sync_object_storage minimum_reverification_interval " +
+			"files_max_capacity repos_max_capacity verification_max_capacity container_repositories_max_capacity",
+	}
+	geoStatusView = &action.View{
+		List: "geo_node_id healthy health health_status db_replication_lag_seconds version last_successful_status_check_timestamp",
+		Detail: "missing_oauth_application? storage_shards_match projects_count project_repositories_synced_in_percentage project_repositories_failed_count " +
+			"lfs_objects_synced_in_percentage lfs_objects_failed_count job_artifacts_synced_in_percentage job_artifacts_failed_count uploads_synced_in_percentage uploads_failed_count",
+	}
+)

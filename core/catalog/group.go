@@ -2,71 +2,69 @@ package catalog
 
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/workflow/calls"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/workflow/organization"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/workflow/wiki"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/organization"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 var groupActions = []action.Action{
 	{ID: "group.list", Tool: "gitlab_group_list", Route: "GET /groups",
-		Summary: "List my groups (organizations, teams), or all visible groups with all_available", View: view.Group, Next: list{"group.get", "group.projects"}},
+		Summary: "List my groups (organizations, teams), or all visible groups with all_available", View: groupView, Next: list{"group.get", "group.projects"}},
 	{ID: "group.search", Tool: "gitlab_group_search", Route: "GET /groups",
-		Summary: "Find groups by name or path", View: view.Group,
+		Summary: "Find groups by name or path", View: groupView,
 		Params: params{{Name: "query", Wire: "search", Required: true, Doc: "Part of a group's name or path"}}, Next: list{"group.get"}},
 	{ID: "group.get", Tool: "gitlab_group_get", Route: "GET /groups/{group_id}",
-		Summary: "Show a group's description, visibility and settings", View: view.Group, Params: params{{Name: "with_projects", Default: "false"}},
+		Summary: "Show a group's description, visibility and settings", View: groupView, Params: params{{Name: "with_projects", Default: "false"}},
 		Next: list{"group.projects", "group.subgroups", "group.members"}},
 	{ID: "group.create", Tool: "gitlab_group_create", Route: "POST /groups",
-		Summary: "Create a group, or a subgroup with parent_id", View: view.Group,
+		Summary: "Create a group, or a subgroup with parent_id", View: groupView,
 		Params: params{{Name: "path", Optional: true, Doc: "The group's part of the URL. Made from name when absent"}}, Run: organization.CreateGroup,
 		Next: list{"group.search", "group.group_member_add"}},
 	{ID: "group.update", Tool: "gitlab_group_update", Route: "PUT /groups/{group_id}",
-		Summary: "Rename a group or change its description, visibility or other settings", View: view.Group, Next: list{"group.get"}},
+		Summary: "Rename a group or change its description, visibility or other settings", View: groupView, Next: list{"group.get"}},
 	{ID: "group.delete", Tool: "gitlab_group_delete", Route: "DELETE /groups/{group_id}",
-		Summary: "Delete a group with all its subgroups and projects, and say whether it is gone or only marked for deletion", View: view.Whole,
-		Params: deleteNow, Run: organization.DeleteGroup, Uses: list{calls.GroupRoute}, Next: list{"group.get", "group.restore"}},
+		Summary: "Delete a group with all its subgroups and projects, and say whether it is gone or only marked for deletion", View: wholeView,
+		Params: deleteNow, Run: organization.DeleteGroup, Uses: list{workflow.GroupRoute}, Next: list{"group.get", "group.restore"}},
 	{ID: "group.restore", Tool: "gitlab_group_restore", Route: "POST /groups/{group_id}/restore",
-		Summary: "Restore (undelete) a group that is marked for deletion", View: view.Group, Next: list{"group.get"}},
+		Summary: "Restore (undelete) a group that is marked for deletion", View: groupView, Next: list{"group.get"}},
 	{ID: "group.archive", Tool: "gitlab_group_archive", Route: "POST /groups/{group_id}/archive",
-		Summary: "Archive a group, making it and its projects read-only", View: view.Group},
+		Summary: "Archive a group, making it and its projects read-only", View: groupView},
 	{ID: "group.unarchive", Tool: "gitlab_group_unarchive", Route: "POST /groups/{group_id}/unarchive",
-		Summary: "Unarchive a group so that it can be changed again", View: view.Group},
+		Summary: "Unarchive a group so that it can be changed again", View: groupView},
 	{ID: "group.subgroups", Tool: "gitlab_subgroups_list", Route: "GET /groups/{group_id}/descendant_groups",
-		Summary: "List the subgroups of a group, at every depth", View: view.Group, Next: list{"group.projects"}},
+		Summary: "List the subgroups of a group, at every depth", View: groupView, Next: list{"group.projects"}},
 	{ID: "group.subgroups_direct", Tool: "gitlab_group_subgroups_direct", Route: "GET /groups/{group_id}/subgroups",
-		Summary: "List only the immediate child groups of a group", View: view.Group},
+		Summary: "List only the immediate child groups of a group", View: groupView},
 	{ID: "group.transfer", Tool: "gitlab_group_transfer", Route: "POST /groups/{group_id}/transfer",
-		Summary: "Move a group under another parent group, or make it a top-level group", View: view.Group,
+		Summary: "Move a group under another parent group, or make it a top-level group", View: groupView,
 		Params: params{{Name: "parent_id", Wire: "group_id", Type: action.Integer, Doc: "ID of the new parent group. Leave out to make it a top-level group"}},
 		Next:   list{"group.get"}},
 	{ID: "group.transfer_locations", Tool: "gitlab_group_transfer_locations", Route: "GET /groups/{group_id}/transfer_locations",
-		Summary: "List the groups that a group could be moved under", View: view.Group},
+		Summary: "List the groups that a group could be moved under", View: groupView},
 	{ID: "group.transfer_to_organization", Tool: "gitlab_group_transfer_to_organization", Kind: destructive, Route: "POST /groups/{group_id}/transfer_to_organization",
-		Summary: "Move a top-level group to another GitLab organization", View: view.Group, Next: list{"group.get"}},
+		Summary: "Move a top-level group to another GitLab organization", View: groupView, Next: list{"group.get"}},
 	{ID: "group.upload_avatar", Tool: "gitlab_group_upload_avatar", Route: "PUT /groups/{group_id}",
-		Summary: "Set a group's avatar (logo) from an image file", View: view.Avatar, Upload: "avatar", Bare: true},
+		Summary: "Set a group's avatar (logo) from an image file", View: avatarView, Upload: "avatar", Bare: true},
 
 	{ID: "group.projects", Tool: "gitlab_group_projects", Route: "GET /groups/{group_id}/projects",
-		Summary: "List the projects (repositories) in a group, and in its subgroups with include_subgroups", View: view.Project, Next: list{"project.get"}},
+		Summary: "List the projects (repositories) in a group, and in its subgroups with include_subgroups", View: projectView, Next: list{"project.get"}},
 	{ID: "group.shared_projects", Tool: "gitlab_group_shared_projects_list", Route: "GET /groups/{group_id}/projects/shared",
-		Summary: "List the projects elsewhere that are shared with a group", View: view.Project},
+		Summary: "List the projects elsewhere that are shared with a group", View: projectView},
 	{ID: "group.transfer_project", Tool: "gitlab_group_transfer_project", Route: "POST /groups/{group_id}/projects/{project_id}",
-		Summary: "Move a project into a group (administrators only)", View: view.Group, Next: list{"project.get"}},
+		Summary: "Move a project into a group (administrators only)", View: groupView, Next: list{"project.get"}},
 	{ID: "group.issues", Tool: "gitlab_issue_list_group", AliasOf: "issue.list_group",
 		Summary: "List the issues of all projects in a group"},
 	{ID: "group.release_list", Tool: "gitlab_group_release_list", Route: "GET /groups/{group_id}/releases",
-		Summary: "List the releases of all projects in a group", View: view.Release},
+		Summary: "List the releases of all projects in a group", View: releaseView},
 
 	{ID: "group.analytics_issues_count", Tool: "gitlab_get_recently_created_issues_count", Tier: premium, Route: "GET /analytics/group_activity/issues_count",
-		Summary: "Count the issues created in a group in the last 90 days", View: view.Whole},
+		Summary: "Count the issues created in a group in the last 90 days", View: wholeView},
 	{ID: "group.analytics_mr_count", Tool: "gitlab_get_recently_created_mr_count", Tier: premium, Route: "GET /analytics/group_activity/merge_requests_count",
-		Summary: "Count the merge requests created in a group in the last 90 days", View: view.Whole},
+		Summary: "Count the merge requests created in a group in the last 90 days", View: wholeView},
 	{ID: "group.analytics_members_count", Tool: "gitlab_get_recently_added_members_count", Tier: premium, Route: "GET /analytics/group_activity/new_members_count",
-		Summary: "Count the members added to a group in the last 90 days", View: view.Whole},
+		Summary: "Count the members added to a group in the last 90 days", View: wholeView},
 
 	{ID: "group.group_upload_list", Tool: "gitlab_list_group_markdown_uploads", Route: "GET /groups/{group_id}/uploads",
-		Summary: "List the files attached to a group's epics and wiki pages", View: view.Upload},
+		Summary: "List the files attached to a group's epics and wiki pages", View: uploadView},
 	{ID: "group.group_upload_delete_by_id", Tool: "gitlab_delete_group_markdown_upload_by_id", Route: "DELETE /groups/{group_id}/uploads/{upload_id}",
 		Summary: "Delete an uploaded attachment from a group by its ID"},
 	{ID: "group.group_upload_delete_by_secret", Tool: "gitlab_delete_group_markdown_upload_by_secret", Route: "DELETE /groups/{group_id}/uploads/{secret}/{filename}",
@@ -88,16 +86,12 @@ var groupActions = []action.Action{
 		Summary: "Get the CSV of placeholder users that an import left in a group", Download: true, Next: list{"group.placeholder_reassign"}},
 	{ID: "group.placeholder_reassign", Tool: "gitlab_group_placeholder_reassign", Kind: destructive, Route: "POST /groups/{group_id}/placeholder_reassignments",
 		Summary: "Reassign the contributions of imported placeholder users to real users from a CSV, for good", Upload: "file"},
-
-	{ID: "group.wiki_list", Tool: "gitlab_group_wiki_list", Tier: premium, Route: "GET /groups/{group_id}/wikis",
-		Summary: "List the pages of a group's wiki", View: view.WikiPage, Next: list{"group.wiki_get"}},
-	{ID: "group.wiki_get", Tool: "gitlab_group_wiki_get", Tier: premium, Route: "GET /groups/{group_id}/wikis/{slug}",
-		Summary: "Read a page of a group's wiki", View: view.WikiPage},
-	{ID: "group.wiki_create", Tool: "gitlab_group_wiki_create", Tier: premium, Route: "POST /groups/{group_id}/wikis",
-		Summary: "Create a page in a group's wiki", View: view.WikiPage, Next: list{"group.wiki_list"}},
-	{ID: "group.wiki_edit", Tool: "gitlab_group_wiki_edit", Tier: premium, Route: "PUT /groups/{group_id}/wikis/{slug}",
-		Summary: "Edit or rename a page of a group's wiki, replacing all of its text or only a piece", View: view.WikiPage, Next: list{"group.wiki_get"},
-		Run: wiki.Update(wiki.GroupPage), Uses: list{wiki.GroupPage}, Params: wiki.UpdateParams},
-	{ID: "group.wiki_delete", Tool: "gitlab_group_wiki_delete", Tier: premium, Route: "DELETE /groups/{group_id}/wikis/{slug}",
-		Summary: "Delete a page from a group's wiki"},
 }
+
+var (
+	groupView = &action.View{
+		List:   "id name full_path description visibility parent_id archived? marked_for_deletion_on web_url",
+		Detail: "created_at default_branch project_creation_level subgroup_creation_level require_two_factor_authentication? request_access_enabled statistics shared_with_groups.group_full_path shared_with_groups.group_access_level",
+	}
+	avatarView = &action.View{List: "id name avatar_url web_url"}
+)

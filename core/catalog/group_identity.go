@@ -1,9 +1,6 @@
 package catalog
 
-import (
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-)
+import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 
 var groupIdentityActions = []action.Action{
 	{ID: "group.ldap_link_list", Tool: "gitlab_group_ldap_link_list", Tier: premium, Route: "GET /groups/{group_id}/ldap_group_links",
@@ -28,7 +25,7 @@ var groupIdentityActions = []action.Action{
 	{ID: "group.saml_link_delete", Tool: "gitlab_group_saml_link_delete", Tier: premium, Route: "DELETE /groups/{group_id}/saml_group_links/{saml_group_name}",
 		Summary: "Remove a SAML group link from a group"},
 	{ID: "group.saml_users_list", Tool: "gitlab_group_saml_users_list", Tier: premium, Route: "GET /groups/{group_id}/saml_users",
-		Summary: "List the users who sign in to a group through SAML single sign-on", View: view.User},
+		Summary: "List the users who sign in to a group through SAML single sign-on", View: userView},
 	{ID: "group.saml_identity_list", Tool: "gitlab_group_saml_identity_list", Tier: premium, Route: "GET /groups/{group_id}/saml/identities",
 		Summary: "List the SAML identities that link a group's users to its identity provider"},
 	{ID: "group.saml_identity_get", Tool: "gitlab_group_saml_identity_get", Tier: premium, Route: "GET /groups/{group_id}/saml/{uid}",
@@ -46,21 +43,21 @@ var groupIdentityActions = []action.Action{
 		Summary: "Stop trusting an SSH certificate authority in a group"},
 
 	{ID: "group.credential_list_pats", Tool: "gitlab_list_group_personal_access_tokens", Tier: ultimate, Route: "GET /groups/{group_id}/manage/personal_access_tokens",
-		Summary: "Audit the personal access tokens of a group's enterprise users (credentials inventory)", View: view.Token},
+		Summary: "Audit the personal access tokens of a group's enterprise users (credentials inventory)", View: tokenView},
 	{ID: "group.credential_revoke_pat", Tool: "gitlab_revoke_group_personal_access_token", Tier: ultimate, Route: "DELETE /groups/{group_id}/manage/personal_access_tokens/{token_id}",
 		Summary: "Revoke a personal access token of one of a group's enterprise users"},
 	{ID: "group.credential_rotate_pat", Tool: "gitlab_group_credential_rotate_pat", Tier: ultimate, Kind: destructive, Route: "POST /groups/{group_id}/manage/personal_access_tokens/{token_id}/rotate",
-		Summary: "Rotate a personal access token of one of a group's enterprise users", View: view.Token, Reveals: "token",
+		Summary: "Rotate a personal access token of one of a group's enterprise users", View: tokenView, Reveals: "token",
 		Next: list{"group.credential_list_pats"}},
 	{ID: "group.credential_list_tokens", Tool: "gitlab_group_credential_list_tokens", Tier: ultimate, Route: "GET /groups/{group_id}/manage/resource_access_tokens",
-		Summary: "Audit all group and project access tokens under a top-level group (credentials inventory)", View: view.Token},
+		Summary: "Audit all group and project access tokens under a top-level group (credentials inventory)", View: tokenView},
 	{ID: "group.credential_rotate_token", Tool: "gitlab_group_credential_rotate_token", Tier: ultimate, Route: "POST /groups/{group_id}/manage/resource_access_tokens/{token_id}/rotate",
-		Summary: "Rotate any group or project access token under a top-level group", View: view.Token, Reveals: "token",
+		Summary: "Rotate any group or project access token under a top-level group", View: tokenView, Reveals: "token",
 		Next: list{"group.credential_list_tokens"}},
 	{ID: "group.credential_revoke_token", Tool: "gitlab_group_credential_revoke_token", Tier: ultimate, Route: "DELETE /groups/{group_id}/manage/resource_access_tokens/{token_id}",
 		Summary: "Revoke any group or project access token under a top-level group"},
 	{ID: "group.revoke_leaked_token", Tool: "gitlab_group_revoke_leaked_token", Kind: destructive, Route: "POST /groups/{group_id}/tokens/revoke",
-		Summary: "Revoke a leaked token that has access to a top-level group, given the token itself", View: view.FoundToken},
+		Summary: "Revoke a leaked token that has access to a top-level group, given the token itself", View: foundTokenView},
 	{ID: "group.credential_list_ssh_keys", Tool: "gitlab_list_group_ssh_keys", Tier: ultimate, Route: "GET /groups/{group_id}/manage/ssh_keys",
 		Summary: "Audit the SSH keys of a group's enterprise users (credentials inventory)"},
 	{ID: "group.credential_delete_ssh_key", Tool: "gitlab_delete_group_ssh_key", Tier: ultimate, Route: "DELETE /groups/{group_id}/manage/ssh_keys/{key_id}",

@@ -1,9 +1,6 @@
 package catalog
 
-import (
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-)
+import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 
 var runnerActions = []action.Action{
 	{ID: "runner.controller_create", Tool: "gitlab_runner_controller_create", Tier: ultimate, Route: "POST /runner_controllers",
@@ -19,7 +16,7 @@ var runnerActions = []action.Action{
 	{ID: "runner.controller_scope_add_runner", Tool: "gitlab_runner_controller_scope_add_runner", Tier: ultimate, Route: "POST /runner_controllers/{controller_id}/scopes/runners/{runner_id}",
 		Summary: "Put one runner under a runner controller", Next: list{"runner.controller_scope_list"}},
 	{ID: "runner.controller_scope_list", Tool: "gitlab_runner_controller_scope_list", Tier: ultimate, Route: "GET /runner_controllers/{controller_id}/scopes",
-		Summary: "Show which runners a runner controller governs", View: view.Whole},
+		Summary: "Show which runners a runner controller governs", View: wholeView},
 	{ID: "runner.controller_scope_remove_instance", Tool: "gitlab_runner_controller_scope_remove_instance", Tier: ultimate, Route: "DELETE /runner_controllers/{controller_id}/scopes/instance",
 		Summary: "Take away a runner controller's instance-wide scope"},
 	{ID: "runner.controller_scope_remove_runner", Tool: "gitlab_runner_controller_scope_remove_runner", Tier: ultimate, Route: "DELETE /runner_controllers/{controller_id}/scopes/runners/{runner_id}",
@@ -43,21 +40,21 @@ var runnerActions = []action.Action{
 	{ID: "runner.disable_project", Tool: "gitlab_runner_disable_project", Route: "DELETE /projects/{project_id}/runners/{runner_id}",
 		Summary: "Unassign a runner from one project, without deleting it"},
 	{ID: "runner.enable_project", Tool: "gitlab_runner_enable_project", Route: "POST /projects/{project_id}/runners",
-		Summary: "Assign an existing project runner to another project", View: view.Runner, Next: list{"runner.list_project"}},
+		Summary: "Assign an existing project runner to another project", View: runnerView, Next: list{"runner.list_project"}},
 	{ID: "runner.get", Tool: "gitlab_runner_get", Route: "GET /runners/{runner_id}",
-		Summary: "Show one runner with its tags, version, projects and last contact", View: view.Runner, Next: list{"runner.jobs"}},
+		Summary: "Show one runner with its tags, version, projects and last contact", View: runnerView, Next: list{"runner.jobs"}},
 	{ID: "runner.jobs", Tool: "gitlab_runner_jobs", Route: "GET /runners/{runner_id}/jobs",
-		Summary: "List the jobs that a runner is running or has run", View: view.PlacedJob},
+		Summary: "List the jobs that a runner is running or has run", View: placedJobView},
 	{ID: "runner.list", Tool: "gitlab_runner_list", Route: "GET /runners",
-		Summary: "List the CI runners that you own or manage, online or offline", View: view.Runner, Next: list{"runner.get"}},
+		Summary: "List the CI runners that you own or manage, online or offline", View: runnerView, Next: list{"runner.get"}},
 	{ID: "runner.list_all", Tool: "gitlab_runner_list_all", Route: "GET /runners/all",
-		Summary: "List every runner of the instance, as an administrator", View: view.Runner, Next: list{"runner.get"}},
+		Summary: "List every runner of the instance, as an administrator", View: runnerView, Next: list{"runner.get"}},
 	{ID: "runner.list_group", Tool: "gitlab_runner_list_group", Route: "GET /groups/{group_id}/runners",
-		Summary: "List the runners available to a group", View: view.Runner, Next: list{"runner.get"}},
+		Summary: "List the runners available to a group", View: runnerView, Next: list{"runner.get"}},
 	{ID: "runner.list_managers", Tool: "gitlab_runner_list_managers", Route: "GET /runners/{runner_id}/managers",
 		Summary: "List the machines that run under one runner, with their versions"},
 	{ID: "runner.list_project", Tool: "gitlab_runner_list_project", Route: "GET /projects/{project_id}/runners",
-		Summary: "List the runners that can pick up a project's jobs, shared ones included", View: view.Runner, Next: list{"runner.get", "runner.jobs"}},
+		Summary: "List the runners that can pick up a project's jobs, shared ones included", View: runnerView, Next: list{"runner.get", "runner.jobs"}},
 	{ID: "runner.register", Tool: "gitlab_runner_register", Route: "POST /runners",
 		Summary: "Register a new runner with a legacy registration token", Reveals: "token", Next: list{"runner.list"}},
 	{ID: "runner.remove", Tool: "gitlab_runner_remove", Route: "DELETE /runners/{runner_id}",
@@ -72,7 +69,16 @@ var runnerActions = []action.Action{
 		Summary: "Rotate the authentication token of one runner", Reveals: "token"},
 	{ID: "runner.update", Tool: "gitlab_runner_update", Route: "PUT /runners/{runner_id}",
 		Summary: "Pause or resume a runner, or change its tags, timeout or description", Next: list{"runner.get"},
-		View: &action.View{List: view.Runner.List + " tag_list run_untagged locked access_level maximum_timeout"}},
+		View: &action.View{List: runnerView.List + " tag_list run_untagged locked access_level maximum_timeout"}},
 	{ID: "runner.verify", Tool: "gitlab_runner_verify", Kind: read, Route: "POST /runners/verify",
 		Summary: "Check whether a runner's authentication token is valid"},
+	{ID: "runner.list_projects", Tool: "gitlab_runner_list_projects", Route: "GET /runners/{runner_id}/projects",
+		Summary: "List the projects that a runner is assigned to", View: projectView},
 }
+
+var (
+	runnerView = &action.View{
+		List:   "id description runner_type status paused job_execution_status",
+		Detail: "tag_list run_untagged locked access_level maximum_timeout version platform architecture contacted_at maintenance_note projects.path_with_namespace groups.name",
+	}
+)

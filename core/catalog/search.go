@@ -5,39 +5,44 @@ import (
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/workflow/lookup"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/lookup"
 )
 
 var searchActions = []action.Action{
 	{ID: "search.code", Tool: "gitlab_search_code", Route: "GET /search",
-		Summary: "Search source code (grep) for text in the files of a project, or of a group or all projects with advanced search", View: view.BlobHit, Next: list{"repository.file_get"},
+		Summary: "Search source code (grep) for text in the files of a project, or of a group or all projects with advanced search", View: blobHitView, Next: list{"repository.file_get"},
 		Params: searchIn("blobs"), Or: list{projectSearch, groupSearch}, Run: lookup.SearchContent},
 	{ID: "search.commits", Tool: "gitlab_search_commits", Route: "GET /search",
-		Summary: "Search commit messages in a project, or in a group or all projects with advanced search", View: view.CommitHit, Next: list{"repository.commit_get"},
+		Summary: "Search commit messages in a project, or in a group or all projects with advanced search", View: commitHitView, Next: list{"repository.commit_get"},
 		Params: searchIn("commits"), Or: list{projectSearch, groupSearch}, Run: lookup.SearchContent},
 	{ID: "search.issues", Tool: "gitlab_search_issues", Route: "GET /search",
-		Summary: "Search issues by words in their title or description, in a project, a group or everywhere", View: view.IssuableHit, Next: list{"issue.get"},
+		Summary: "Search issues by words in their title or description, in a project, a group or everywhere", View: issuableHitView, Next: list{"issue.get"},
 		Params: searchIn("issues"), Or: list{projectSearch, groupSearch}},
 	{ID: "search.merge_requests", Tool: "gitlab_search_merge_requests", Route: "GET /search",
-		Summary: "Search merge requests by words in their title or description, in a project, a group or everywhere", View: view.IssuableHit, Next: list{"merge_request.get"},
+		Summary: "Search merge requests by words in their title or description, in a project, a group or everywhere", View: issuableHitView, Next: list{"merge_request.get"},
 		Params: searchIn("merge_requests"), Or: list{projectSearch, groupSearch}},
 	{ID: "search.milestones", Tool: "gitlab_search_milestones", Route: "GET /search",
-		Summary: "Search milestones by title or description, in a project, a group or everywhere", View: view.Milestone,
+		Summary: "Search milestones by title or description, in a project, a group or everywhere", View: milestoneView,
 		Params: searchIn("milestones"), Or: list{projectSearch, groupSearch}},
 	{ID: "search.notes", Tool: "gitlab_search_notes", Route: "GET /projects/{project_id}/search",
-		Summary: "Search the comments on a project's issues, merge requests and commits", View: view.NoteHit, Params: searchIn("notes")},
+		Summary: "Search the comments on a project's issues, merge requests and commits", View: noteHitView, Params: searchIn("notes")},
 	{ID: "search.projects", Tool: "gitlab_search_projects", Route: "GET /search",
-		Summary: "Search for projects (repositories) by name or description, in a group or everywhere", View: view.Project, Next: list{"project.get"},
+		Summary: "Search for projects (repositories) by name or description, in a group or everywhere", View: projectView, Next: list{"project.get"},
 		Params: searchIn("projects"), Or: list{groupSearch}},
 	{ID: "search.snippets", Tool: "gitlab_search_snippets", Route: "GET /search",
-		Summary: "Search snippets by title", View: view.SnippetHit, Params: searchIn("snippet_titles")},
+		Summary: "Search snippets by title", View: snippetHitView, Params: searchIn("snippet_titles")},
 	{ID: "search.users", Tool: "gitlab_search_users", Route: "GET /search",
-		Summary: "Search for people by name or username, in a project, a group or everywhere", View: view.User, Next: list{"user.get"},
+		Summary: "Search for people by name or username, in a project, a group or everywhere", View: userView, Next: list{"user.get"},
 		Params: searchIn("users"), Or: list{projectSearch, groupSearch}},
 	{ID: "search.wiki", Tool: "gitlab_search_wiki", Route: "GET /search",
-		Summary: "Search the text of wiki pages in a project, or in a group or all projects with advanced search", View: view.BlobHit, Next: list{"wiki.get"},
+		Summary: "Search the text of wiki pages in a project, or in a group or all projects with advanced search", View: blobHitView, Next: list{"wiki.get"},
 		Params: searchIn("wiki_blobs"), Or: list{projectSearch, groupSearch}, Run: lookup.SearchContent},
+	{ID: "search.glql", Tool: "gitlab_search_glql", Kind: read, Route: "POST /glql",
+		Summary: "Run a GitLab Query Language (GLQL) query, as embedded views do", View: wholeView,
+		Params: params{{Name: "glql_yaml", Doc: "The view as YAML, with the keys query, fields, limit and project or group"}}},
+	{ID: "search.semantic_code", Tool: "gitlab_search_semantic_code", Tier: premium, Route: "GET /projects/{project_id}/search/semantic",
+		Summary: "Search a project's code by meaning, with a question in plain words (needs GitLab Duo)", View: wholeView,
+		Params: params{{Name: "query", Wire: "q", Required: true, Doc: "What the code does, in plain words"}}},
 }
 
 const (
@@ -60,3 +65,12 @@ func searchIn(scope string) params {
 	}
 	return all
 }
+
+var (
+	blobHitView    = &action.View{List: "project_id group_id path ref startline data"}
+	commitHitView  = &action.View{List: "project_id short_id title author_name committed_date"}
+	noteHitView    = &action.View{List: "id noteable_type noteable_iid author.username created_at body"}
+	snippetHitView = &action.View{List: "id title file_name project_id author.username updated_at web_url"}
+	// issuableHitView names the project by number, because older versions give a hit no reference.
+	issuableHitView = &action.View{List: "iid references.full project_id title state author.username labels source_branch target_branch updated_at"}
+)

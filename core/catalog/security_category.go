@@ -1,19 +1,16 @@
 package catalog
 
-import (
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-)
+import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 
 var securityCategoryActions = []action.Action{
 	{ID: "security_category.create", Tool: "gitlab_create_security_category", Tier: ultimate, Route: "MUTATION SecurityCategoryCreate", Pick: "securityCategoryCreate.securityCategory",
-		Summary: "Create a security category, such as business impact, to hold security attributes", View: view.Whole, Next: list{"security_category.list", "security_attribute.create"}},
+		Summary: "Create a security category, such as business impact, to hold security attributes", View: wholeView, Next: list{"security_category.list", "security_attribute.create"}},
 	{ID: "security_category.delete", Tool: "gitlab_delete_security_category", Tier: ultimate, Kind: destructive, Route: "MUTATION SecurityCategoryDelete", Pick: "securityCategoryDestroy",
-		Summary: "Delete a security category and all the attributes in it", View: view.Whole, Next: list{"security_category.list"},
+		Summary: "Delete a security category and all the attributes in it", View: wholeView, Next: list{"security_category.list"},
 		Params: params{{Name: "category_id", Wire: "input.id"}}},
 	{ID: "security_category.list", Tool: "gitlab_list_security_categories", Tier: ultimate, Route: "QUERY SecurityCategories", Pick: "group.securityCategories",
-		Summary: "List a group's security categories with their security attributes and IDs", View: view.Whole},
+		Summary: "List a group's security categories with their security attributes and IDs", View: wholeView},
 	{ID: "security_category.update", Tool: "gitlab_update_security_category", Tier: ultimate, Route: "MUTATION SecurityCategoryUpdate", Pick: "securityCategoryUpdate.securityCategory",
-		Summary: "Rename a security category or change its description", View: view.Whole, Next: list{"security_category.list"},
+		Summary: "Rename a security category or change its description", View: wholeView, Next: list{"security_category.list"},
 		Params: params{{Name: "category_id", Wire: "input.id"}}},
 }

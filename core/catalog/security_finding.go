@@ -1,13 +1,10 @@
 package catalog
 
-import (
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-)
+import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 
 var securityFindingActions = []action.Action{
 	{ID: "security_finding.list", Tool: "gitlab_list_security_findings", Tier: ultimate, Route: "QUERY PipelineFindings", Pick: "project.pipeline.securityReportFindings",
-		Summary: "List what the security scans of one pipeline found (SAST, DAST, secrets, dependencies, containers)", View: view.SecurityFinding, Next: list{"vulnerability.get"},
+		Summary: "List what the security scans of one pipeline found (SAST, DAST, secrets, dependencies, containers)", View: securityFindingView, Next: list{"vulnerability.get"},
 		// The schema types these as plain strings, which GitLab matches in lower case.
 		Params: params{
 			{Name: "severity", Items: &action.Param{Enum: list{"critical", "high", "medium", "low", "info", "unknown"}}},
@@ -15,3 +12,7 @@ var securityFindingActions = []action.Action{
 				"cluster_image_scanning", "api_fuzzing", "coverage_fuzzing"}}},
 		}},
 }
+
+var (
+	securityFindingView = &action.View{List: "uuid vulnerability.id title severity state reportType identifiers.name " + vulnerableAt}
+)

@@ -1,17 +1,14 @@
 package catalog
 
-import (
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
-)
+import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 
 var securityScanProfileActions = []action.Action{
 	{ID: "security_scan_profile.attach", Tool: "gitlab_attach_security_scan_profile", Tier: ultimate, Route: "MUTATION ScanProfileAttach", Pick: "securityScanProfileAttach",
-		Summary: "Turn on a security scanner for projects or groups by attaching a scan profile", View: view.Whole, Next: list{"security_scan_profile.list_project_statuses"},
+		Summary: "Turn on a security scanner for projects or groups by attaching a scan profile", View: wholeView, Next: list{"security_scan_profile.list_project_statuses"},
 		AnyOf: [][]string{{"project_ids"}, {"group_ids"}}},
 	{ID: "security_scan_profile.detach", Tool: "gitlab_detach_security_scan_profile", Tier: ultimate, Kind: destructive, Route: "MUTATION ScanProfileDetach", Pick: "securityScanProfileDetach",
-		Summary: "Turn off a security scanner for projects or groups by detaching its scan profile", View: view.Whole, Next: list{"security_scan_profile.list_project_statuses"},
+		Summary: "Turn off a security scanner for projects or groups by detaching its scan profile", View: wholeView, Next: list{"security_scan_profile.list_project_statuses"},
 		AnyOf: [][]string{{"project_ids"}, {"group_ids"}}},
 	{ID: "security_scan_profile.list_project_statuses", Tool: "gitlab_list_project_scan_profile_statuses", Tier: ultimate, Route: "QUERY ScanProfileStatuses", Pick: "project.scanProfileStatuses",
-		Summary: "List the security scan profiles of a project and the status of each", View: view.Whole},
+		Summary: "List the security scan profiles of a project and the status of each", View: wholeView},
 }

@@ -35,20 +35,20 @@ func judgeAll(name string, weight int, d *data, atFault func(action.JSON) bool) 
 	return c
 }
 
-type workflow struct{ labels, milestones, issueTemplates, mergeTemplates *data }
+type practices struct{ labels, milestones, issueTemplates, mergeTemplates *data }
 
-func (r *report) readWorkflow(milestones filter) workflow {
+func (r *report) readWorkflow(milestones filter) practices {
 	templates := func(what, kind string) *data {
 		return r.list("the "+what+" templates", "template.project_template_list", filter{"template_type": kind})
 	}
-	return workflow{r.labels(), r.list("the milestones", "project.milestone_list", milestones), templates("issue", "issues"), templates("merge request", "merge_requests")}
+	return practices{r.labels(), r.list("the milestones", "project.milestone_list", milestones), templates("issue", "issues"), templates("merge request", "merge_requests")}
 }
 
 func lacksDescription(item action.JSON) bool { return strings.TrimSpace(item.Str("description")) == "" }
 
 func lacksDueDate(item action.JSON) bool { return !item.Has("due_date") }
 
-func (r *report) describeWorkflow(w workflow, milestonesTitle string) {
+func (r *report) describeWorkflow(w practices, milestonesTitle string) {
 	r.section("Labels", w.labels, "Label=name|Color=color|Description=description|Open issues=open_issues_count|Open merge requests=open_merge_requests_count")
 	r.section(milestonesTitle, w.milestones, "Title|State|Start=start_date|Due")
 	r.section("Issue templates", w.issueTemplates, "Template=name")

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/workflow/ci"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 const (
@@ -75,7 +75,8 @@ func (r *report) openIssues(more filter) *data {
 // latestPipeline waits for the default branch's pipeline. Having none is no failure.
 func (r *report) latestPipeline() *data {
 	latest := r.get("the latest pipeline", "pipeline.latest", nil)
-	if r.wait(); ci.NoneHasRun(latest.err) {
+	// Without a status it is the action's own finding that no pipeline has run.
+	if r.wait(); core.ErrorCode(latest.err) == core.NotFound && workflow.Status(latest.err) == 0 {
 		latest.err = nil
 	}
 	return latest

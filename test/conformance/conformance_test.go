@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/openapi"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/openapi"
 )
 
 //go:embed exceptions.txt

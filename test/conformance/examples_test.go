@@ -8,9 +8,9 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/openapi"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/specs"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/walk"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/openapi"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/walk"
 )
 
 // TestDocumentedExamplesRender answers each action's own route with each

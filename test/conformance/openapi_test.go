@@ -15,8 +15,8 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/openapi"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/specs"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/openapi"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
 )
 
 // spec is GitLab's OpenAPI documents, with the routes and parameters that only

@@ -13,9 +13,9 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/resource"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/openapi"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/specs"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/walk"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/openapi"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/walk"
 )
 
 // promised gives, for each resource, GitLab's route and the members that the

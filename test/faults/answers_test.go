@@ -14,7 +14,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/graphql"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/walk"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/walk"
 )
 
 // spoil rewrites a plausible answer.

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/loopback"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/loopback"
 )
 
 const token = tokenPrefix + "ana"

@@ -10,7 +10,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/walk"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/walk"
 )
 
 func file(content string) string {

@@ -17,8 +17,8 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/prompt"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/specs"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/walk"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/walk"
 )
 
 var clock = &coretest.Clock{Start: time.Date(2026, 3, 15, 12, 0, 0, 0, time.UTC)}

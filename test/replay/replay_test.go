@@ -19,8 +19,8 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/walk"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/wire"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/walk"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/wire"
 )
 
 // player is a GitLab that serves one recorded exchange at a time. What else an

@@ -14,8 +14,8 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/mcp"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/walk"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/wire"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/walk"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/wire"
 )
 
 // bench is a server on one surface, with a GitLab that agrees to anything.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/walk"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/walk"
 )
 
 // interpreted matches a request in which GitLab would run "/merge": the text of

@@ -14,7 +14,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/specs"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
 )
 
 type labelled struct {

@@ -22,7 +22,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app"
 	apphttp "github.com/gitlab-mcp-go/gitlab-mcp-server/app/http"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/stdio"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/internal/loopback"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/loopback"
 )
 
 const (

@@ -1,0 +1,63 @@
+// Package wiki updates the pages of project and group wikis.
+package wiki
+
+import (
+	"context"
+	"path"
+	"strings"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/textedit"
+)
+
+// The routes that read a page.
+const (
+	ProjectPage = "GET /projects/{project_id}/wikis/{slug}"
+	GroupPage   = "GET /groups/{group_id}/wikis/{slug}"
+)
+
+// UpdateParams are the parameters that Update adds or explains.
+var UpdateParams = []action.Param{
+	{Name: "content", InExample: true},
+	textedit.Param("content"),
+	{Name: "title", Doc: "Only to rename the page, which changes its slug. It stays in its folder unless the title has a slash (/name is the top level)"},
+}
+
+// Update changes a page and keeps its folder and format, both of which GitLab
+// resets when a request leaves them out. The action must use pageRoute.
+func Update(pageRoute string) action.Func {
+	return func(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+		title := strings.TrimSpace(args.Str("title"))
+		if title == "" && len(args.Only("content", "format", "front_matter")) == 0 && len(args.JSON("edits").Items("")) == 0 {
+			return action.Output{}, core.Errorf(core.Invalid, "Nothing to change: give content, edits, title or format.")
+		}
+		page, err := env.Call(ctx, pageRoute, args.Only("project_id", "group_id", "slug"))
+		if err != nil {
+			return action.Output{}, err
+		}
+		if err := textedit.ApplyArgs(args, "content", page.Value); err != nil {
+			return action.Output{}, err
+		}
+		if !args.Has("format") && page.Value.Has("format") {
+			args["format"] = page.Value.Str("format")
+		}
+		slug := page.Value.Str("slug")
+		folder, name := path.Split(slug)
+		if title == "" || title == page.Value.Str("title") {
+			title = name
+		}
+		if !strings.Contains(title, "/") {
+			title = folder + title
+		}
+		args["title"] = title
+		if title == name && folder == "" {
+			delete(args, "title")
+		}
+		out, err := env.Send(ctx, args)
+		if err == nil && out.Value.Has("slug") && out.Value.Str("slug") != slug {
+			out.Notices = append(out.Notices, "The page has a new slug. Use it from now on.")
+		}
+		return out, err
+	}
+}
