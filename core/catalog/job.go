@@ -73,8 +73,8 @@ var (
 		Receipt: "id name stage status pipeline.id artifacts_expire_at erased_at web_url",
 	}
 	// placedJobView is for lists that span pipelines.
-	placedJobView = &action.View{List: Job.List + " ref pipeline.id project.path_with_namespace created_at"}
+	placedJobView = &action.View{List: jobView.List + " ref pipeline.id project.path_with_namespace created_at"}
 	bridgeView    = &action.View{
-		List: Job.List + " downstream_pipeline.id downstream_pipeline.project_id downstream_pipeline.status downstream_pipeline.web_url",
+		List: jobView.List + " downstream_pipeline.id downstream_pipeline.project_id downstream_pipeline.status downstream_pipeline.web_url",
 	}
 )
