@@ -44,20 +44,13 @@ fuzz: ## Fuzz each parser for FUZZTIME (20s)
 		echo "$$name"; go test "$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s -parallel 1 || exit 1; \
 	done
 
-generate: ## Rewrite the generated files (needs the specifications, see GITLAB_SPECS)
+generate: ## Rewrite the generated files (the facts only with GitLab's specifications, see GITLAB_SPECS)
+	go run ./cmd/gen facts
+	go run ./cmd/gen docs
 	go run ./app/internal/settings/gen
-	go run ./cmd/gen_facts
-	go run ./cmd/gen_graphql_facts
-	go run ./cmd/gen_action_grants
-	go run ./cmd/gen_coverage
-	go run ./cmd/gen_docs
 
-TREE_STATE := { git status --porcelain --untracked-files=all; git diff; } | git hash-object --stdin
-
-check-generated: ## Fail if generating changes anything (skipped without the specifications)
-	@if [ ! -d "$${GITLAB_SPECS:-../shared}" ]; then echo "skipped: the specifications are absent (see GITLAB_SPECS)"; exit 0; fi; \
-	before=$$($(TREE_STATE)) && $(MAKE) --no-print-directory generate && \
-	if [ "$$before" != "$$($(TREE_STATE))" ]; then git status --short; echo "generated files were stale: commit them"; exit 1; fi
+check-generated: ## Fail if a generated file is stale
+	go test -run 'Fresh$$' ./cmd/gen ./app/internal/settings/gen
 
 .PHONY: check-gateway-chars test-typescript
 

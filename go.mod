@@ -6,7 +6,6 @@ require (
 	github.com/Khan/genqlient v0.8.1
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/aymanbagabas/go-udiff v0.4.2
-	github.com/getkin/kin-openapi v0.154.0
 	github.com/gitlab-mcp-go/gitlab-mcp-server/core v0.0.0-20261226234803-c4d399fe878f
 	github.com/go-logr/logr v1.4.4
 	github.com/google/jsonschema-go v0.4.4
@@ -31,7 +30,6 @@ require (
 	go.opentelemetry.io/proto/otlp v1.12.0
 	go.uber.org/dig v1.19.0
 	go.uber.org/fx v1.24.0
-	go.yaml.in/yaml/v3 v3.0.6
 	go.yaml.in/yaml/v4 v4.0.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/term v0.49.0

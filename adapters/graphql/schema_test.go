@@ -3,34 +3,33 @@ package graphql_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
-	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/graphqlspec"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
 )
 
-var loadedSchema *ast.Schema
+var loadSpec = sync.OnceValues(func() (*graphqlspec.Spec, error) {
+	dir, err := specs.Find()
+	if err != nil {
+		return nil, err
+	}
+	return graphqlspec.Load("../..", dir)
+})
 
 func gitlabSchema(t *testing.T) *ast.Schema {
 	t.Helper()
-	paths := []string{specs.Path(t, "gitlab/graphql/schema.graphql"), "internal/operations/overlay.graphqls"}
-	if loadedSchema == nil {
-		var sources []*ast.Source
-		for _, path := range paths {
-			text, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			sources = append(sources, &ast.Source{Name: path, Input: string(text)})
-		}
-		loadedSchema = gqlparser.MustLoadSchema(sources...)
+	specs.Dir(t)
+	spec, err := loadSpec()
+	if err != nil {
+		t.Fatal(err)
 	}
-	return loadedSchema
+	return spec.Schema
 }
 
 var globalIDExample = regexp.MustCompile(`gid://gitlab/[\w:]+/`)
@@ -68,7 +67,8 @@ func checkValue(schema *ast.Schema, typ *ast.Type, value any) error {
 	case bool:
 		ok = definition.Name == "Boolean"
 	default:
-		ok = ok && strings.HasPrefix(text, globalIDPrefix(definition)) && (definition.Kind != ast.Enum || definition.EnumValues.ForName(text) != nil)
+		allowed := definition.Kind != ast.Enum || definition.EnumValues.ForName(text) != nil
+		ok = ok && allowed && strings.HasPrefix(text, globalIDPrefix(definition))
 	}
 	if !ok {
 		return fmt.Errorf("%#v is no %s", value, definition.Name)

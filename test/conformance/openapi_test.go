@@ -2,7 +2,6 @@ package conformance
 
 import (
 	"encoding/json"
-	"errors"
 	"maps"
 	"net/url"
 	"slices"
@@ -11,16 +10,13 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/getkin/kin-openapi/openapi3"
-
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/openapi"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
 )
 
 // spec is GitLab's OpenAPI documents, with the routes and parameters that only
-// its API pages have. It has none of our generator's corrections.
+// its API pages or its source have. It has none of our generator's overrides.
 type spec struct {
 	// byRoot has the operations by method and first segment, those with the
 	// fewest variables first.
@@ -40,10 +36,10 @@ var sharedSpec = sync.OnceValues(func() (*spec, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := routes.Complete(pages); err != nil {
+		return nil, err
+	}
 	for key, page := range pages {
-		if routes[key] == nil {
-			routes[key] = page
-		}
 		for name, schema := range page.Input().Properties {
 			if input := routes[key].Input(); input.Properties[name] == nil {
 				input.Set(name, schema, false)
@@ -74,7 +70,8 @@ func root(route string) string { return strings.Join(strings.SplitN(route, "/", 
 func (s *spec) validate(request core.Request) []string {
 	route := request.Method + " " + request.Path
 	for _, op := range s.byRoot[root(route)] {
-		if last := op.Path[strings.LastIndex(op.Path, "/"):]; !strings.Contains(last, "{") && !strings.HasSuffix(route, last) {
+		last := op.Path[strings.LastIndex(op.Path, "/"):]
+		if !strings.Contains(last, "{") && !strings.HasSuffix(route, last) {
 			continue
 		}
 		values, ok := matchRoute(op.Route(), route)
@@ -141,7 +138,8 @@ func decodeValue(schema *openapi.Schema, parts, values []string) any {
 		return list
 	}
 	text := values[len(values)-1]
-	if number, err := strconv.ParseFloat(text, 64); err == nil && (schema.Type == "integer" || schema.Type == "number") {
+	number, err := strconv.ParseFloat(text, 64)
+	if err == nil && (schema.Type == "integer" || schema.Type == "number") {
 		return number
 	}
 	if schema.Type == "boolean" && (text == "true" || text == "false") {
@@ -167,46 +165,4 @@ func merge(into, from map[string]any) {
 			into[name] = value
 		}
 	}
-}
-
-// check validates an object with kin-openapi, refusing undeclared members.
-func check(schema *openapi.Schema, object map[string]any) []string {
-	var compiled openapi3.Schema
-	if err := json.Unmarshal([]byte(action.Marshal(schema)), &compiled); err != nil {
-		return []string{err.Error()}
-	}
-	tighten(&compiled)
-	compiled.WithoutAdditionalProperties()
-	return describe(compiled.VisitJSON(object, openapi3.MultiErrors()))
-}
-
-// tighten closes each object that lists its members. It drops formats, since
-// GitLab reads a date and a time alike.
-func tighten(schema *openapi3.Schema) {
-	schema.Format = ""
-	if len(schema.Properties) > 0 {
-		schema.WithoutAdditionalProperties()
-	}
-	for _, child := range slices.Concat(slices.Collect(maps.Values(schema.Properties)), schema.AnyOf, openapi3.SchemaRefs{schema.Items}) {
-		if child != nil {
-			tighten(child.Value)
-		}
-	}
-}
-
-func describe(err error) []string {
-	if many, ok := errors.AsType[openapi3.MultiError](err); ok {
-		var faults []string
-		for _, one := range many {
-			faults = append(faults, describe(one)...)
-		}
-		return faults
-	}
-	if fault, ok := errors.AsType[*openapi3.SchemaError](err); ok {
-		return []string{strings.TrimPrefix(strings.Join(fault.JSONPointer(), ".")+": "+fault.Reason, ": ")}
-	}
-	if err != nil {
-		return []string{err.Error()}
-	}
-	return nil
 }

@@ -44,7 +44,11 @@ func runsAsDeclared(t *testing.T, trials []trial) {
 			found.add(id, "sends nothing")
 		}
 		for _, sent := range trial.sent {
-			if !slices.ContainsFunc(declared, func(route string) bool { _, ok := matchRoute(route, sent.Route()); return ok }) {
+			fits := func(route string) bool {
+				_, ok := matchRoute(route, sent.Route())
+				return ok
+			}
+			if !slices.ContainsFunc(declared, fits) {
 				found.add(id, "sends %s, which is not among its Requests", sent.Route())
 			}
 			if trial.entry.Kind == action.Read && sent.IsWrite() {
@@ -75,15 +79,21 @@ func fitsOpenAPI(t *testing.T, trials []trial) {
 func TestValidationCatchesFaults(t *testing.T) {
 	t.Parallel()
 	spec := loadSpec(t)
+	create := func(body action.JSON) core.Request {
+		return core.Request{Method: "POST", Path: "/projects/5/issues", Body: body}
+	}
+	list := func(name string, values ...string) core.Request {
+		return core.Request{Method: "GET", Path: "/projects/5/issues", Query: map[string][]string{name: values}}
+	}
 	for want, request := range map[string]core.Request{
-		"no such route":        {Method: "GET", Path: "/projects/5/issuez"},
-		`"titel" is unsupp`:    {Method: "POST", Path: "/projects/5/issues", Body: `{"title":"a","titel":"a"}`},
-		`"title" is missing`:   {Method: "POST", Path: "/projects/5/issues"},
-		"must be a boolean":    {Method: "POST", Path: "/projects/5/issues", Body: `{"title":"a","confidential":"maybe"}`},
-		"allowed values":       {Method: "GET", Path: "/projects/5/issues", Query: map[string][]string{"state": {"open"}}},
-		`"color" is unsupp`:    {Method: "GET", Path: "/projects/5/issues", Query: map[string][]string{"not[color]": {"red"}}},
-		"iids: value must be":  {Method: "GET", Path: "/projects/5/issues", Query: map[string][]string{"iids": {"1", "2"}}},
-		"pipeline_id: value m": {Method: "GET", Path: "/projects/5/pipelines/main"},
+		"no such route":          {Method: "GET", Path: "/projects/5/issuez"},
+		`"titel" is unsupported`: create(`{"title":"a","titel":"a"}`),
+		`"title" is missing`:     create(""),
+		`want "boolean"`:         create(`{"title":"a","confidential":"maybe"}`),
+		"state: enum":            list("state", "open"),
+		`"color" is unsupported`: list("not[color]", "red"),
+		"iids: type":             list("iids", "1", "2"),
+		"pipeline_id: type":      {Method: "GET", Path: "/projects/5/pipelines/main"},
 	} {
 		if got := strings.Join(spec.validate(request), "\n"); !strings.Contains(got, want) {
 			t.Errorf("%s %s: faults %q lack %q", request.Method, request.Path, got, want)

@@ -4,7 +4,9 @@
 package openapi
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,6 +19,13 @@ import (
 
 // Routes holds operations by Key.
 type Routes map[string]*Operation
+
+// ByPath returns the operations sorted by path, and then by method.
+func (routes Routes) ByPath() []*Operation {
+	return slices.SortedFunc(maps.Values(routes), func(a, b *Operation) int {
+		return cmp.Or(cmp.Compare(Key(a.Path), Key(b.Path)), cmp.Compare(a.Method, b.Method))
+	})
+}
 
 // Operation is one method on one path, with its optional parts resolved.
 type Operation struct {

@@ -9,9 +9,9 @@ import (
 
 func TestVariants(t *testing.T) {
 	for path, want := range map[string][]string{
-		"/groups/{id}/(-/)epics":       {"/groups/{id}/epics", "/groups/{id}/-/epics"},
-		"/files/(*path/){file_name}":   {"/files/{file_name}", "/files/{+path}/{file_name}"},
-		"/latest(/{kind})(/*rest)/end": {"/latest/end", "/latest/{+rest}/end", "/latest/{kind}/end", "/latest/{kind}/{+rest}/end"},
+		"/groups/{id}/(-/)epics":     {"/groups/{id}/epics", "/groups/{id}/-/epics"},
+		"/files/(*path/){file_name}": {"/files/{file_name}", "/files/{+path}/{file_name}"},
+		"/a(/{kind})(/*rest)/z":      {"/a/z", "/a/{+rest}/z", "/a/{kind}/z", "/a/{kind}/{+rest}/z"},
 	} {
 		if got := Variants(path); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", path, got, want)
@@ -42,7 +42,8 @@ func TestAttributesComeFromTheRequestTablesOnly(t *testing.T) {
 	for _, row := range attributes(strings.Split(strings.ReplaceAll(page, "'", "`"), "\n")) {
 		object.Set(row.name, row.schema, row.required)
 	}
-	const want = `{"type":"object","properties":{"not":{"type":"object","properties":{"iids":{"type":"array","items":{"type":"integer"}}}},` +
+	const want = `{"type":"object","properties":{` +
+		`"not":{"type":"object","properties":{"iids":{"type":"array","items":{"type":"integer"}}}},` +
 		`"rows":{"type":"array","items":{"type":"object","properties":{"on":{"type":"boolean"}},"required":["on"]}},` +
 		`"title":{"type":"string"}},"required":["title"]}`
 	if got, _ := json.Marshal(object); string(got) != want {

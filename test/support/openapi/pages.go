@@ -71,7 +71,10 @@ func LoadPages(specs string) (Routes, error) {
 		for _, row := range attributes(pages[endpoint.Page][endpoint.Line:]) {
 			if op.Variables.Properties[row.name] != nil {
 				op.Variables.Set(row.name, row.schema, true)
-			} else if parent, name := op.Input().Parent(strings.TrimSuffix(row.name, "[]")); parent.Properties[name] == nil {
+				continue
+			}
+			parent, name := op.Input().Parent(strings.TrimSuffix(row.name, "[]"))
+			if parent.Properties[name] == nil {
 				op.Input().Set(row.name, row.schema, row.required && first)
 			}
 		}
@@ -86,9 +89,10 @@ type attribute struct {
 }
 
 var (
-	tableHeader = regexp.MustCompile("(?i)^\\| *(?:`(\\w+\\[\\])` )?(?:attribute|parameter) *\\| *type *\\| *required")
-	tableRow    = regexp.MustCompile("^\\| *`([\\w.\\[\\]]+)`[^|]*\\|([^|]*)\\|([^|]*)\\|")
-	dottedPart  = regexp.MustCompile(`\.(\w+)`)
+	tableHeader = regexp.MustCompile("(?i)^\\| *(?:`(\\w+\\[\\])` )?" +
+		"(?:attribute|parameter) *\\| *type *\\| *required")
+	tableRow   = regexp.MustCompile("^\\| *`([\\w.\\[\\]]+)`[^|]*\\|([^|]*)\\|([^|]*)\\|")
+	dottedPart = regexp.MustCompile(`\.(\w+)`)
 )
 
 // attributes reads the section's first table of request attributes, and the

@@ -11,10 +11,11 @@ import (
 	"testing"
 )
 
-var errAbsent = errors.New("the specifications are absent")
+// ErrAbsent is the error of Find on a machine without the specifications.
+var ErrAbsent = errors.New("the specifications are absent")
 
-// repositoryRoot returns the folder that holds go.work, at or above the working directory.
-func repositoryRoot() (string, error) {
+// Root returns the folder that holds go.work, at or above the working directory.
+func Root() (string, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return "", err
@@ -38,7 +39,7 @@ func Find() (string, error) {
 		dir = filepath.Join("..", "shared")
 	}
 	if !filepath.IsAbs(dir) {
-		root, err := repositoryRoot()
+		root, err := Root()
 		if err != nil {
 			return "", err
 		}
@@ -46,7 +47,7 @@ func Find() (string, error) {
 	}
 	_, err := os.Stat(dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("%w: no folder %s (set GITLAB_SPECS to where they are)", errAbsent, dir)
+		return "", fmt.Errorf("%w: no folder %s (set GITLAB_SPECS to where they are)", ErrAbsent, dir)
 	}
 	return dir, err
 }
@@ -55,7 +56,7 @@ func Find() (string, error) {
 func Dir(t testing.TB) string {
 	t.Helper()
 	dir, err := Find()
-	if errors.Is(err, errAbsent) {
+	if errors.Is(err, ErrAbsent) {
 		t.Skip(err)
 	}
 	if err != nil {

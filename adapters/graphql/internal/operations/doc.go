@@ -1,3 +1,3 @@
-// Package operations holds our GraphQL operations and the code that genqlient
-// generates from them. Run "make generate" after changing a .graphql file.
+// Package operations holds our GraphQL operations, and the documents that
+// genqlient compiles from them. Run "make generate" after changing a .graphql file.
 package operations

@@ -1,4 +1,4 @@
-package main
+package grants
 
 import (
 	_ "embed"
@@ -47,9 +47,13 @@ func (u *unlisted) verdict(name string) string {
 	return ""
 }
 
+func errUnlisted(name string) error {
+	return fmt.Errorf("%s is in none of GitLab's tables of permissions: say why in cmd/gen/grants/unlisted.txt", name)
+}
+
 func (u *unlisted) faults() (faults []error) {
 	for _, name := range slices.Sorted(maps.Keys(u.unexplained)) {
-		faults = append(faults, fmt.Errorf("%s is in none of GitLab's tables: say why in unlisted.txt", name))
+		faults = append(faults, errUnlisted(name))
 	}
 	for _, pattern := range slices.Sorted(maps.Keys(u.verdicts)) {
 		if !u.used[pattern] {

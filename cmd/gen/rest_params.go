@@ -11,11 +11,12 @@ import (
 
 // numbered are the path variables that are always numbers, although the
 // documents leave some of them untyped or call them strings.
-var numbered = regexp.MustCompile(`_iid$|^(approval_rule|badge|board|deployment|epic_issue|event|eventable|export|freeze_period|` +
-	`hook|hook_log|issue|issue_link|key|milestone|mirror|note|pat|prat|secure_file|snippet|ssh_certificates|vulnerability)_id$`)
+var numbered = regexp.MustCompile(`_iid$|^(approval_rule|badge|board|deployment|epic_issue|event|eventable|export|` +
+	`freeze_period|hook|hook_log|issue|issue_link|key|milestone|mirror|note|pat|prat|secure_file|snippet|` +
+	`ssh_certificates|vulnerability)_id$`)
 
-// params lists an operation's path variables in order, and then the rest.
-func params(op *openapi.Operation) []action.Param {
+// routeParams lists an operation's path variables in order, and then the rest.
+func routeParams(op *openapi.Operation) []action.Param {
 	list := []action.Param{}
 	for _, name := range op.VariableNames() {
 		param := convert(op.Variables.Properties[name])
@@ -45,7 +46,8 @@ func fields(object *openapi.Schema) []action.Param {
 			continue
 		}
 		param := convert(schema)
-		if param.Name, param.Required = name, object.Requires(name); param.Required {
+		param.Name, param.Required = name, object.Requires(name)
+		if param.Required {
 			required = append(required, param)
 		} else {
 			optional = append(optional, param)
@@ -72,7 +74,8 @@ func convert(schema *openapi.Schema) action.Param {
 		param.Type = action.String
 		for _, value := range schema.Enum {
 			// A Ruby symbol is written with its colon, which GitLab does not take.
-			if text := strings.TrimPrefix(action.Marshal(value).Str(""), ":"); text != "" && !slices.Contains(param.Enum, text) {
+			text := strings.TrimPrefix(action.Marshal(value).Str(""), ":")
+			if text != "" && !slices.Contains(param.Enum, text) {
 				param.Enum = append(param.Enum, text)
 			}
 		}

@@ -1,8 +1,9 @@
-package main
+package grants
 
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -25,15 +26,28 @@ type tables struct {
 
 // secondPermissions are those that the GraphQL table has no column for.
 var secondPermissions = map[string]string{
-	"AwardEmojiToggle": "Award Emoji: Delete", "CreateAlertIssue": "Alert: Update",
-	"ConfigureContainerScanning": "Branch: Create", "ConfigureDependencyScanning": "Branch: Create",
-	"ConfigureSast": "Branch: Create", "ConfigureSastIac": "Branch: Create", "ConfigureSecretDetection": "Branch: Create",
-	"SecretsManagerEnableAddOn": "Secrets Manager: Read", "SecretsManagerInstanceEnableAddOn": "Secrets Manager: Read",
-	"SecretsManagerStartTrial": "Secrets Manager: Read", "SecretsManagerInstanceStartTrial": "Secrets Manager: Read",
+	"AwardEmojiToggle":                  "Award Emoji: Delete",
+	"CreateAlertIssue":                  "Alert: Update",
+	"ConfigureContainerScanning":        "Branch: Create",
+	"ConfigureDependencyScanning":       "Branch: Create",
+	"ConfigureSast":                     "Branch: Create",
+	"ConfigureSastIac":                  "Branch: Create",
+	"ConfigureSecretDetection":          "Branch: Create",
+	"SecretsManagerEnableAddOn":         "Secrets Manager: Read",
+	"SecretsManagerInstanceEnableAddOn": "Secrets Manager: Read",
+	"SecretsManagerStartTrial":          "Secrets Manager: Read",
+	"SecretsManagerInstanceStartTrial":  "Secrets Manager: Read",
+}
+
+func newTables(unlistedText string) *tables {
+	return &tables{
+		needs: map[string]need{}, classes: map[string]string{}, labels: map[string]bool{},
+		unlisted: parseUnlisted(unlistedText),
+	}
 }
 
 func readTables(dir string) (*tables, error) {
-	t := &tables{needs: map[string]need{}, classes: map[string]string{}, labels: map[string]bool{}, unlisted: parseUnlisted(unlistedText)}
+	t := newTables(unlistedText)
 	for _, file := range []string{"rest.tsv", "graphql.tsv", "rest-other.tsv"} {
 		text, err := os.ReadFile(filepath.Join(dir, file))
 		if err != nil {
@@ -79,9 +93,21 @@ func (t *tables) addRow(cells []string) error {
 		if strings.HasPrefix(path, "/groups/") {
 			order[0], order[1] = order[1], order[0]
 		}
-		t.needs[key] = need{labels, slices.DeleteFunc(order, func(at string) bool { return at != cells[2] && !slices.Contains(n.At, at) })}
+		isOther := func(at string) bool { return at != cells[2] && !slices.Contains(n.At, at) }
+		t.needs[key] = need{labels, slices.DeleteFunc(order, isOther)}
 	}
 	return nil
+}
+
+// request matches the key of a request, and not the name of a GraphQL element.
+var request = regexp.MustCompile(`^[A-Z]+ `)
+
+// routes returns the keys of the requests that the tables or unlisted.txt name.
+func (t *tables) routes() []string {
+	keys := slices.Collect(maps.Keys(t.needs))
+	keys = slices.AppendSeq(keys, maps.Keys(t.classes))
+	keys = slices.AppendSeq(keys, maps.Keys(t.unlisted.verdicts))
+	return slices.DeleteFunc(keys, func(key string) bool { return !request.MatchString(key) })
 }
 
 func (t *tables) restRule(key string) rule {
@@ -104,10 +130,16 @@ func (t *tables) restRule(key string) rule {
 
 // resourceNames has the resources whose name does not follow from their label.
 var resourceNames = map[string]string{
-	"Policy Store Policy": "govern_policy", "AI Catalog External Agent": "ai_catalog_third_party_flow",
-	"Feature Flag Settings": "feature_flags_minimum_role_setting", "Code Suggestion Enabled Status": "code_suggestion_enabled",
-	"MLflow Artifact": "ml_flow_artifact", "MLflow Run": "ml_flow_run", "On-call Schedule": "oncall_schedule",
-	"LDAP Group Sync": "ldap_sync", "SAML Group Identity": "saml_identity", "Orbit Setting": "knowledge_graph_setting",
+	"AI Catalog External Agent":      "ai_catalog_third_party_flow",
+	"Code Suggestion Enabled Status": "code_suggestion_enabled",
+	"Feature Flag Settings":          "feature_flags_minimum_role_setting",
+	"LDAP Group Sync":                "ldap_sync",
+	"MLflow Artifact":                "ml_flow_artifact",
+	"MLflow Run":                     "ml_flow_run",
+	"On-call Schedule":               "oncall_schedule",
+	"Orbit Setting":                  "knowledge_graph_setting",
+	"Policy Store Policy":            "govern_policy",
+	"SAML Group Identity":            "saml_identity",
 }
 
 var separators = regexp.MustCompile(`[^a-z0-9]+`)

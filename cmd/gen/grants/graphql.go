@@ -1,56 +1,18 @@
-package main
+package grants
 
 import (
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
-// operations is our GraphQL operations, checked against GitLab's schema.
-type operations struct {
-	schema   *ast.Schema
-	document *ast.QueryDocument
-}
-
-func loadOperations(root, specsDir string) (*operations, error) {
-	dir := filepath.Join(root, "adapters/graphql/internal/operations")
-	paths, err := filepath.Glob(filepath.Join(dir, "*.graphql"))
-	if err != nil {
-		return nil, err
-	}
-	var texts []string
-	for _, path := range append([]string{filepath.Join(specsDir, "gitlab/graphql/schema.graphql"), filepath.Join(dir, "overlay.graphqls")}, paths...) {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		texts = append(texts, string(text))
-	}
-	return parseOperations(strings.Join(texts[:2], "\n"), strings.Join(texts[2:], "\n"))
-}
-
-func parseOperations(schemaText, documentText string) (*operations, error) {
-	schema, err := gqlparser.LoadSchema(&ast.Source{Input: schemaText})
-	if err != nil {
-		return nil, err
-	}
-	document, faults := gqlparser.LoadQueryWithRules(schema, documentText, nil)
-	if faults != nil {
-		return nil, faults
-	}
-	return &operations{schema, document}, nil
-}
-
-// rule follows an operation as GitLab does: it checks the mutation, and then
-// every object that it is about to serve. Picked names the fields on the way
-// to an action's result.
-func (o *operations) rule(gitlab *tables, operation *ast.OperationDefinition, picked []string) rule {
-	w := &walker{schema: o.schema, gitlab: gitlab, picked: picked, mutates: operation.Operation == ast.Mutation}
+// graphQLRule follows an operation as GitLab does: it checks the mutation, and
+// then every object that it is about to serve. Picked names the fields on the
+// way to an action's result.
+func (t *tables) graphQLRule(schema *ast.Schema, operation *ast.OperationDefinition, picked []string) rule {
+	w := &walker{schema: schema, gitlab: t, picked: picked, mutates: operation.Operation == ast.Mutation}
 	w.selections(operation.SelectionSet, place{bare: true})
 	if w.Denied != nil {
 		return rule{Denied: w.Denied}
@@ -62,7 +24,8 @@ func (o *operations) rule(gitlab *tables, operation *ast.OperationDefinition, pi
 			w.Parts = slices.Delete(w.Parts, i, i+1)
 		}
 	}
-	w.Public = !w.mutates && !slices.ContainsFunc(w.Needs, func(n need) bool { return !gitlab.labels[n.Permissions[0]] })
+	neverWaived := func(n need) bool { return !t.labels[n.Permissions[0]] }
+	w.Public = !w.mutates && !slices.ContainsFunc(w.Needs, neverWaived)
 	return w.rule
 }
 
@@ -116,11 +79,13 @@ func (w *walker) field(f *ast.Field, at place) {
 		if at.empties != "" || !at.bare && !slices.Contains(w.picked, f.Name) {
 			at.empties = strings.Join(at.path, " { ") + strings.Repeat(" }", len(at.path)-1)
 		}
-		switch at.effect = "null"; {
+		switch {
 		case isConnection:
 			at.effect = "removed-items"
 		case returns.Elem != nil:
 			at.effect = "null-or-empty"
+		default:
+			at.effect = "null"
 		}
 	}
 	if name := "field " + owner + "." + f.Name; w.gitlab.needs[name].Permissions != nil {
@@ -130,11 +95,16 @@ func (w *walker) field(f *ast.Field, at place) {
 		return
 	}
 	// An interface or union that is only told apart is checked in its fragments.
-	onlyFragments := !slices.ContainsFunc(f.SelectionSet, func(s ast.Selection) bool { _, isField := s.(*ast.Field); return isField })
-	if w.schema.Types[returns.Name()].Kind != ast.Object && onlyFragments || w.check("type "+returns.Name(), at) {
+	onlyToldApart := w.schema.Types[returns.Name()].Kind != ast.Object && !slices.ContainsFunc(f.SelectionSet, isField)
+	if onlyToldApart || w.check("type "+returns.Name(), at) {
 		at.bare = !selectsValues(f.SelectionSet)
 		w.selections(f.SelectionSet, at)
 	}
+}
+
+func isField(selection ast.Selection) bool {
+	_, ok := selection.(*ast.Field)
+	return ok
 }
 
 func selectsValues(set ast.SelectionSet) bool {

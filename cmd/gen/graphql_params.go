@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/graphqlspec"
 )
 
 var (
@@ -16,17 +18,19 @@ var (
 	globalIDExample = regexp.MustCompile(`gid://gitlab/([\w:]+)/`)
 
 	pagingNames = map[string]string{"first": "per_page", "after": "cursor"}
-	scalarTypes = map[string]action.Type{"Int": action.Integer, "Float": action.Number, "Boolean": action.Boolean, "JSON": action.Object}
+	scalarTypes = map[string]action.Type{
+		"Int": action.Integer, "Float": action.Number, "Boolean": action.Boolean, "JSON": action.Object,
+	}
 )
 
-func factsTable(schema *ast.Schema, operations ast.OperationList) []byte {
+func graphQLFacts(spec *graphqlspec.Spec) string {
 	var lines []string
-	for _, operation := range operations {
-		route := strings.ToUpper(string(operation.Operation)) + " " + operation.Name
-		lines = append(lines, route+"\t"+string(action.Marshal(operationParams(schema, operation)))+"\n")
+	for _, operation := range spec.Operations {
+		params := action.Marshal(operationParams(spec.Schema, operation))
+		lines = append(lines, fmt.Sprintf("%s\t%s\n", graphqlspec.Route(operation), params))
 	}
 	slices.Sort(lines)
-	return []byte("# " + marker + "\n" + strings.Join(lines, ""))
+	return "# " + generatedMark + "\n" + strings.Join(lines, "")
 }
 
 // operationParams has a parameter for each variable, except that the fields of

@@ -8,13 +8,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/openapi"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
 )
-
-func TestEveryOperationIsAccountedForOnAFreshPage(t *testing.T) {
-	specs.Generator(generate).CheckFresh(t)
-}
 
 func TestReasonsNameRealActions(t *testing.T) {
 	actions := catalog.Actions()
@@ -26,32 +20,29 @@ func TestReasonsNameRealActions(t *testing.T) {
 }
 
 func TestClassify(t *testing.T) {
-	routes := openapi.Routes{}
-	for _, path := range []string{"/cats", "/cats/{id}", "/dogs"} {
-		routes[openapi.Key("GET "+path)] = openapi.NewOperation("GET", path)
-	}
+	routes := []string{"GET /cats", "GET /cats/{id}", "GET /dogs"}
 	senders := map[string][]string{"GET /cats": {"cat.list"}}
+	wantPage := regexp.MustCompile(`(?s)Shy.*/cats/\{id\}.*Loud.*/dogs.*## Covered.*GET /cats. \| .cat\.list`)
 	for _, c := range []struct{ name, table, wantError string }{
 		{"complete", "Shy.\n\tGET /cats/{}\nLoud.\r\n\t.* /dogs\r\n", ""},
+		{"an action wins over a reason", "Gone.\n\tGET /cats\nShy.\n\tGET /cats/{}\nLoud.\n\t.* /dogs\n", ""},
 		{"an operation without a reason", "Shy.\n\tGET /cats/{}\n", "GET /dogs has no action"},
 		{"a pattern must match whole", "Shy.\n\tGET /cats/{}\n\tGET /dog\n", "GET /dogs has no action"},
-		{"a pattern for what is covered", "Shy.\n\tGET /cats/{}\n\tGET /dogs\n\tGET /cats\n", "GET /cats matches nothing"},
-		{"a pattern behind a wider one", "Shy.\n\t.*\n\tGET /dogs\n", "GET /dogs matches nothing"},
+		{"a pattern for no route", "Shy.\n\t.*\n\tGET /birds\n", "matches no route"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			rules, err := parseReasons(c.table)
+			excuses, err := parseExcuses(c.table)
 			if err != nil {
 				t.Fatal(err)
 			}
-			report, err := classify(routes, senders, rules)
+			report, err := classify(routes, senders, excuses)
 			if c.wantError != "" {
 				if err == nil || !strings.Contains(err.Error(), c.wantError) {
 					t.Errorf("got %v, want an error with %q", err, c.wantError)
 				}
 				return
 			}
-			page := report.markdown()
-			if err != nil || !strings.Contains(page, "| `GET /cats` | `cat.list` |") || !regexp.MustCompile(`(?s)Shy.*/cats/\{id\}.*Loud.*/dogs`).MatchString(page) {
+			if page := report.markdown(); err != nil || !wantPage.MatchString(page) || strings.Contains(page, "Gone") {
 				t.Errorf("got error %v and page:\n%s", err, page)
 			}
 		})
