@@ -71,7 +71,7 @@ func (c *Client) send(ctx context.Context, prefix string, request *core.Request)
 			wait, again = max(wait, retryAfter(response)), true
 		case status >= 500 && status != http.StatusNotImplemented:
 			wait, again = max(wait, retryAfter(response)), request.Repeatable
-		case status == http.StatusUnauthorized && c.tokens.Fetch != nil && !renewed && c.rejects(ctx, token):
+		case status == http.StatusUnauthorized && c.tokens.renewable() && !renewed && c.rejects(ctx, token):
 			fresh, err := c.tokens.get(ctx, token)
 			if err != nil {
 				return nil, err
