@@ -70,6 +70,8 @@ type Options struct {
 	// StateKey seals the answers that a client carries between the rounds of a
 	// call. Replicas must share it. Empty makes a key for this Server alone.
 	StateKey string
+	// StateKeyFallbacks open what other keys sealed, so that the key can change.
+	StateKeyFallbacks []string
 
 	// Logger gets one line for each Event.
 	Logger *slog.Logger
@@ -84,9 +86,15 @@ type Caller struct {
 	// Credential keeps callers' subscriptions and answers apart, so each session
 	// needs its own. It is logged: use a hash, never the token.
 	Credential string
+	// User is the GitLab username, or empty when it is not known. It is logged
+	// with each write, and a user's credentials share their room for subscriptions.
+	User string
 	// Throttle, when set, is asked before each call. A positive answer refuses
 	// the call, and is how long the caller should wait.
 	Throttle func() time.Duration
+	// OnFailure, when set, hears of a call that failed and changed nothing in
+	// GitLab, before the client does. The entry is nil if no action was named.
+	OnFailure func(entry *core.Entry, err error)
 }
 
 // Sessions resolves a request to its caller. The header is that of the very
@@ -131,7 +139,7 @@ func NewServer(engine *core.Engine, sessions Sessions, options Options) (*Server
 		engine: engine, sessions: sessions, options: options,
 		surface:  newSurface(engine, options.Surface),
 		rewriter: newRewriter(options.Substitutions, options.Logger),
-		sealer:   newSealer(options.StateKey),
+		sealer:   newSealer(options.StateKey, options.StateKeyFallbacks),
 		watches:  newWatches(),
 	}
 	s.routes = map[string]route{

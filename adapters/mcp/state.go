@@ -2,13 +2,10 @@ package mcp
 
 import (
 	"cmp"
-	"crypto/aes"
-	"crypto/cipher"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/base64"
 	"time"
 
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/internal/seal"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
@@ -23,26 +20,18 @@ type requestState struct {
 }
 
 // sealer encrypts a state so that it opens only with the same key and binding.
-type sealer struct{ aead cipher.AEAD }
+type sealer struct{ box seal.Box[action.JSON] }
 
-func newSealer(secret string) sealer {
-	key := sha256.Sum256([]byte(cmp.Or(secret, rand.Text())))
-	// Neither can fail with a key of this size.
-	block, _ := aes.NewCipher(key[:])
-	aead, _ := cipher.NewGCMWithRandomNonce(block)
-	return sealer{aead}
+func newSealer(key string, fallbacks []string) sealer {
+	return sealer{seal.New[action.JSON]("request state", cmp.Or(key, rand.Text()), fallbacks...)}
 }
 
 func (s sealer) seal(state requestState, binding []byte) string {
-	return base64.RawURLEncoding.EncodeToString(s.aead.Seal(nil, nil, []byte(action.Marshal(state)), binding))
+	return s.box.Seal(action.Marshal(state), string(binding))
 }
 
 func (s sealer) open(text string, binding []byte) (state requestState, ok bool) {
-	sealed, err := base64.RawURLEncoding.DecodeString(text)
-	if err != nil {
-		return state, false
-	}
-	opened, err := s.aead.Open(nil, nil, sealed, binding)
-	ok = err == nil && action.JSON(opened).Decode(&state) == nil
+	opened, ok := s.box.Open(text, string(binding))
+	ok = ok && opened.Decode(&state) == nil // Decode keeps numbers exact.
 	return state, ok
 }

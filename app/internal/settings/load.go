@@ -87,6 +87,7 @@ func Load(input Input) (*Settings, error) {
 	if s.Transport == "http" && origins[prefix+"RATE_LIMIT_RPS"].from == nowhere {
 		s.RateLimitRPS = 10
 	}
+	s.HTTP.Addr = cmp.Or(s.HTTP.Addr, s.defaultAddr())
 	return s, errors.Join(problems...)
 }
 
@@ -220,7 +221,7 @@ func (s *Settings) checkTogether() error {
 	case (s.HTTP.TLSCert == "") != (s.HTTP.TLSKey == ""):
 		return errors.New("--tls-cert and --tls-key go together")
 	}
-	return nil
+	return s.checkAuthMode()
 }
 
 // Nearest returns the candidate that is spelled most like name.

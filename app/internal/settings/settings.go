@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/netip"
+	"strings"
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/rest"
@@ -35,6 +36,7 @@ type Settings struct {
 	LogLevel                                   slog.Level
 	Telemetry                                  bool
 	MetricsAddr                                string
+	OAuthClientID                              string
 	HTTP                                       HTTP
 
 	// Words are the arguments that are not flags: a command and its operands.
@@ -72,6 +74,9 @@ type HTTP struct {
 	AuthFailureLimit                            int
 	AuthFailureWindow                           time.Duration
 	StateKey                                    string
+	StateKeyFallbacks                           []string
+	OAuthClientSecret                           string
+	OAuthApplications                           []string
 }
 
 // URL returns the one instance that stdio and the terminal commands talk to.
@@ -89,3 +94,39 @@ func (s *Settings) URL() (string, error) {
 type UsageError string
 
 func (e UsageError) Error() string { return string(e) }
+
+// defaultAddr keeps the demo, which asks for no token, off the network.
+func (s *Settings) defaultAddr() string {
+	if s.Demo {
+		return "127.0.0.1:8080"
+	}
+	return ":8080"
+}
+
+// checkAuthMode refuses settings that the mode would ignore or cannot do without.
+func (s *Settings) checkAuthMode() error {
+	http := s.HTTP
+	switch {
+	case len(http.OAuthApplications) > 0 && http.AuthMode != "oauth":
+		return errors.New(prefix + "OAUTH_APPLICATIONS needs --auth-mode oauth, and would restrict nothing here")
+	case http.AuthMode != "proxy":
+		return nil
+	case s.Demo || len(s.URLs) > 1:
+		return errors.New("--auth-mode proxy signs in to one real GitLab: name it alone in GITLAB_URL, without --demo")
+	}
+	var missing []string
+	for _, needed := range [][2]string{
+		{"PUBLIC_URL", http.PublicURL},
+		{"OAUTH_CLIENT_ID", s.OAuthClientID},
+		{"OAUTH_CLIENT_SECRET", http.OAuthClientSecret},
+		{"STATE_KEY", http.StateKey},
+	} {
+		if needed[1] == "" {
+			missing = append(missing, prefix+needed[0])
+		}
+	}
+	if len(missing) > 0 {
+		return errors.New("--auth-mode proxy needs " + strings.Join(missing, " and "))
+	}
+	return nil
+}

@@ -86,16 +86,17 @@ func (p *Program) ServerOptions() (mcp.Options, error) {
 		return mcp.Options{}, fmt.Errorf("GITLAB_MCP_DESCRIPTION_SUBSTITUTIONS: %w", err)
 	}
 	return mcp.Options{
-		Version:        p.Build.Version,
-		Surface:        mcp.Surface(s.ToolSurface),
-		MetaSchema:     mcp.MetaSchema(s.MetaSchema),
-		Minimal:        s.CapabilitySurface == "minimal",
-		EmbedResources: s.EmbedResources,
-		ClientCompat:   mcp.ClientCompat(s.ClientCompat),
-		Substitutions:  substitutions,
-		ActionTimeout:  s.ActionTimeout,
-		StateKey:       s.HTTP.StateKey,
-		Logger:         p.Logger,
+		Version:           p.Build.Version,
+		Surface:           mcp.Surface(s.ToolSurface),
+		MetaSchema:        mcp.MetaSchema(s.MetaSchema),
+		Minimal:           s.CapabilitySurface == "minimal",
+		EmbedResources:    s.EmbedResources,
+		ClientCompat:      mcp.ClientCompat(s.ClientCompat),
+		Substitutions:     substitutions,
+		ActionTimeout:     s.ActionTimeout,
+		StateKey:          s.HTTP.StateKey,
+		StateKeyFallbacks: s.HTTP.StateKeyFallbacks,
+		Logger:            p.Logger,
 	}, nil
 }
 
