@@ -34,8 +34,12 @@ func (s *Server) observe(ctx context.Context, r *request, start time.Time, err e
 	if err != nil && ctx.Err() != nil && core.ErrorCode(err) != core.OutcomeUnknown {
 		event.Outcome = "cancelled"
 	}
-	s.options.Logger.LogAttrs(ctx, slog.LevelInfo, "call", slog.String("method", event.Method), slog.String("action", event.Action),
-		slog.String("outcome", event.Outcome), slog.Int64("duration_ms", event.Duration.Milliseconds()), slog.String("credential", event.Credential))
+	s.options.Logger.LogAttrs(ctx, slog.LevelInfo, "call",
+		slog.String("method", event.Method),
+		slog.String("action", event.Action),
+		slog.String("outcome", event.Outcome),
+		slog.Int64("duration_ms", event.Duration.Milliseconds()),
+		slog.String("credential", event.Credential))
 	if s.options.Observe != nil {
 		inMeta, _ := r.GetParams().GetMeta()["traceparent"].(string)
 		event.TraceParent = cmp.Or(inMeta, r.header().Get("Traceparent"))

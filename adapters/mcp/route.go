@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -51,6 +52,8 @@ type request struct {
 	next sdk.MethodHandler
 	// action and outcome go into the Event, so neither may hold a client's text.
 	action, outcome string
+	// wrote is set once a write has, or may have, changed something.
+	wrote bool
 }
 
 func (r *request) header() http.Header {
@@ -67,11 +70,7 @@ func (s *Server) receive(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, incoming sdk.Request) (sdk.Result, error) {
 		route, ours := s.routes[method]
 		if !ours {
-			// The SDK would agree on lastLegacy and yet treat the session as modern.
-			if params, ok := incoming.GetParams().(*sdk.InitializeParams); ok {
-				params.ProtocolVersion = min(params.ProtocolVersion, lastLegacy)
-			}
-			return next(ctx, method, incoming)
+			return s.passOn(ctx, next, method, incoming)
 		}
 		r := &request{clientRequest: incoming.(clientRequest), method: method, next: next}
 		start := time.Now()
@@ -80,6 +79,7 @@ func (s *Server) receive(next sdk.MethodHandler) sdk.MethodHandler {
 			s.observe(ctx, r, start, err)
 		}
 		if err != nil {
+			s.tellOfFailure(r, err)
 			if result, err = failure(r, err); err != nil {
 				return nil, err
 			}
@@ -92,13 +92,31 @@ func (s *Server) receive(next sdk.MethodHandler) sdk.MethodHandler {
 	}
 }
 
+// passOn lets the SDK answer, and corrects its handshake.
+func (s *Server) passOn(ctx context.Context, next sdk.MethodHandler, method string, r sdk.Request) (sdk.Result, error) {
+	// The SDK would agree on lastLegacy and yet treat the session as modern.
+	if params, ok := r.GetParams().(*sdk.InitializeParams); ok {
+		params.ProtocolVersion = min(params.ProtocolVersion, lastLegacy)
+	}
+	result, err := next(ctx, method, r)
+	if handshake, ok := result.(*sdk.InitializeResult); ok && err == nil && s.options.Stateless {
+		// The protocols that begin with initialize need a session to subscribe.
+		offered := *handshake.Capabilities
+		offered.Resources = &sdk.ResourceCapabilities{}
+		handshake.Capabilities = &offered
+	}
+	return result, err
+}
+
 // answer runs a route as the request's caller. A panic fails this request only.
 func (s *Server) answer(ctx context.Context, route route, r *request) (result sdk.Result, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			// The value is left out, because it may quote an argument.
-			s.options.Logger.Error("panic", "method", r.method, "action", r.action, "type", fmt.Sprintf("%T", fault), "stack", string(debug.Stack()))
-			result, err = nil, core.Errorf(core.Internal, "The server failed on this request and logged the fault. If it was a write, read the object before you try again.")
+			s.options.Logger.Error("panic", "method", r.method, "action", r.action,
+				"type", fmt.Sprintf("%T", fault), "stack", string(debug.Stack()))
+			result, err = nil, core.Errorf(core.Internal, "The server failed on this request and logged the fault. "+
+				"If it was a write, read the object before you try again.")
 		}
 	}()
 	if r.Caller, err = s.sessions(ctx, r.header()); err != nil {
@@ -110,7 +128,9 @@ func (s *Server) answer(ctx context.Context, route route, r *request) (result sd
 	}
 	if r.Throttle != nil {
 		if wait := r.Throttle(); wait > 0 {
-			return nil, core.Errorf(core.RateLimited, "This credential is over the server's rate limit (GITLAB_MCP_RATE_LIMIT_RPS). Nothing was sent. Try again in %s.", (wait + time.Second - 1).Truncate(time.Second))
+			return nil, core.Errorf(core.RateLimited, "This credential is over the server's rate limit "+
+				"(GITLAB_MCP_RATE_LIMIT_RPS). Nothing was sent. Try again in %s.",
+				(wait + time.Second - 1).Truncate(time.Second))
 		}
 	}
 	if s.options.ActionTimeout > 0 && !route.lasting {
@@ -121,9 +141,32 @@ func (s *Server) answer(ctx context.Context, route route, r *request) (result sd
 	result, err = route.handle(ctx, r)
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		// Joining keeps the engine's code, which may say that a write's outcome is unknown.
-		err = errors.Join(err, core.Errorf(core.Timeout, "The call reached its limit of %s (GITLAB_MCP_ACTION_TIMEOUT).", s.options.ActionTimeout))
+		err = errors.Join(err, core.Errorf(core.Timeout,
+			"The call reached its limit of %s (GITLAB_MCP_ACTION_TIMEOUT).", s.options.ActionTimeout))
 	}
-	return result, err
+	return result, s.explainMissingForms(r, err)
+}
+
+// explainMissingForms names the cause of a guided flow's failure that the engine cannot know.
+func (s *Server) explainMissingForms(r *request, err error) error {
+	guided := strings.HasPrefix(r.action, "interactive.")
+	if !guided || !s.options.Stateless || r.modern() || core.ErrorCode(err) != core.Unavailable {
+		return err
+	}
+	return fmt.Errorf("%w Before protocol %s no client can show forms here, because this server keeps no sessions. "+
+		"Its operator can turn them on with --stateless=false", err, firstModern)
+}
+
+// tellOfFailure stays silent after a write, which a client that is told to repeat the call would make twice.
+func (s *Server) tellOfFailure(r *request, err error) {
+	if r.OnFailure == nil || r.wrote {
+		return
+	}
+	var entry *core.Entry
+	if r.method == "tools/call" {
+		entry, _ = s.engine.Entry(r.action)
+	}
+	r.OnFailure(entry, err)
 }
 
 // markComplete gives a modern client the resultType that, on three kinds of

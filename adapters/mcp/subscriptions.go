@@ -21,12 +21,19 @@ type subscriptions struct {
 	URITemplates []string       `json:"subscribable_uri_templates"`
 	Notification string         `json:"notification"`
 	EndReasons   []watch.Reason `json:"end_reasons"`
+	// Methods is set where only some of the protocol's ways to subscribe work.
+	Methods []string `json:"methods,omitempty"`
 }
 
 func (s *Server) describeSubscriptions(session *core.Session) *subscriptions {
-	block := &subscriptions{Supported: true, URITemplates: []string{}, Notification: updatedMethod, EndReasons: []watch.Reason{
-		watch.ResourceGone, watch.LifetimeReached, watch.WatcherEvicted, watch.CredentialEvicted, watch.CredentialRevoked, watch.Shutdown,
-	}}
+	block := &subscriptions{Supported: true, URITemplates: []string{}, Notification: updatedMethod}
+	block.EndReasons = []watch.Reason{
+		watch.ResourceGone, watch.LifetimeReached, watch.WatcherEvicted,
+		watch.CredentialEvicted, watch.CredentialRevoked, watch.Shutdown,
+	}
+	if s.options.Stateless {
+		block.Methods = []string{"subscriptions/listen"}
+	}
 	for _, offered := range s.offeredResources(session) {
 		if offered.Subscribable {
 			block.URITemplates = append(block.URITemplates, offered.URI)
@@ -48,7 +55,10 @@ type watches struct {
 }
 
 func newWatches() *watches {
-	return &watches{hub: watch.NewHub(clock.System{}), legacy: map[*sdk.ServerSession]map[string]*context.CancelFunc{}}
+	return &watches{
+		hub:    watch.NewHub(clock.System{}),
+		legacy: map[*sdk.ServerSession]map[string]*context.CancelFunc{},
+	}
 }
 
 // EndWatches ends the subscriptions of one Caller.Credential, and tells their
@@ -77,9 +87,9 @@ func (w *watches) sending(next sdk.MethodHandler) sdk.MethodHandler {
 
 // forward sends a subscription's changes to one session until it ends, and
 // returns why. The id is that of a listen, or nil.
-func (w *watches) forward(ctx context.Context, subscription *watch.Subscription, session *sdk.ServerSession, id any) error {
+func (w *watches) forward(ctx context.Context, source *watch.Subscription, session *sdk.ServerSession, id any) error {
 	for {
-		uri, err := subscription.Next()
+		uri, err := source.Next()
 		if err != nil {
 			return err
 		}
@@ -88,7 +98,8 @@ func (w *watches) forward(ctx context.Context, subscription *watch.Subscription,
 			params.Meta = sdk.Meta{sdk.MetaKeySubscriptionID: id}
 		}
 		// A stateful HTTP client may have no stream open just now, and open one later.
-		_, _ = w.send(ctx, updatedMethod, &sdk.ServerRequest[*sdk.ResourceUpdatedNotificationParams]{Session: session, Params: params})
+		update := &sdk.ServerRequest[*sdk.ResourceUpdatedNotificationParams]{Session: session, Params: params}
+		_, _ = w.send(ctx, updatedMethod, update)
 	}
 }
 
@@ -100,7 +111,7 @@ func (s *Server) listen(ctx context.Context, r *request) (sdk.Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	uris := params.Notifications.ResourceSubscriptions
-	subscription, err := s.watches.hub.Subscribe(ctx, r.Credential, r.Session, uris...)
+	subscription, err := s.watches.hub.Subscribe(ctx, r.subscriber(), uris...)
 	if err != nil {
 		return nil, refusedWatch(err)
 	}
@@ -110,7 +121,8 @@ func (s *Server) listen(ctx context.Context, r *request) (sdk.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = s.watches.forward(ctx, subscription, r.GetSession().(*sdk.ServerSession), result.GetMeta()[sdk.MetaKeySubscriptionID])
+	id := result.GetMeta()[sdk.MetaKeySubscriptionID]
+	err = s.watches.forward(ctx, subscription, r.GetSession().(*sdk.ServerSession), id)
 	end, ok := errors.AsType[*watch.End](err)
 	if !ok {
 		// A client that cancelled sees no result, so one that sees this lost its session.
@@ -118,6 +130,10 @@ func (s *Server) listen(ctx context.Context, r *request) (sdk.Result, error) {
 	}
 	result.GetMeta()[metaPrefix+"watch-end"] = end
 	return result, nil
+}
+
+func (r *request) subscriber() watch.Subscriber {
+	return watch.Subscriber{Session: r.Session, Credential: r.Credential, User: r.User}
 }
 
 func refusedWatch(err error) error {
@@ -129,8 +145,11 @@ func refusedWatch(err error) error {
 
 func (s *Server) subscribe(ctx context.Context, r *request) (sdk.Result, error) {
 	if s.options.Stateless {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "resources/subscribe needs a session, and this server keeps none. " +
-			"Use subscriptions/listen (protocol 2026-07-28), or have the operator set --stateless=false."}
+		return nil, &jsonrpc.Error{
+			Code: jsonrpc.CodeInvalidRequest,
+			Message: "resources/subscribe needs a session, and this server keeps none. " +
+				"Use subscriptions/listen (protocol 2026-07-28), or have the operator set --stateless=false.",
+		}
 	}
 	session, uri := r.GetSession().(*sdk.ServerSession), r.GetParams().(*sdk.SubscribeParams).URI
 	// The subscription outlives the request, whose values would tie it to that request's stream.
@@ -138,7 +157,7 @@ func (s *Server) subscribe(ctx context.Context, r *request) (sdk.Result, error) 
 	// One that it replaces goes on until this one stands, so that no change falls between them.
 	defer s.watches.replace(session, uri, &cancel)()
 	defer context.AfterFunc(ctx, cancel)()
-	subscription, err := s.watches.hub.Subscribe(lasting, r.Credential, r.Session, uri)
+	subscription, err := s.watches.hub.Subscribe(lasting, r.subscriber(), uri)
 	if err != nil {
 		s.watches.release(session, uri, &cancel)
 		return nil, refusedWatch(err)
@@ -155,7 +174,8 @@ func (s *Server) subscribe(ctx context.Context, r *request) (sdk.Result, error) 
 func (s *Server) unsubscribe(_ context.Context, r *request) (sdk.Result, error) {
 	s.watches.mu.Lock()
 	defer s.watches.mu.Unlock()
-	if cancel := s.watches.legacy[r.GetSession().(*sdk.ServerSession)][r.GetParams().(*sdk.UnsubscribeParams).URI]; cancel != nil {
+	session, uri := r.GetSession().(*sdk.ServerSession), r.GetParams().(*sdk.UnsubscribeParams).URI
+	if cancel := s.watches.legacy[session][uri]; cancel != nil {
 		(*cancel)()
 	}
 	return &emptyResult{}, nil

@@ -3,7 +3,6 @@ package mcphttp
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"net/http"
 	"strings"
 )
@@ -11,12 +10,35 @@ import (
 // credential is what a request claims to be.
 type credential struct {
 	instance *Instance
-	token    string
-	// hash stands for both, and is the same on every replica.
+	// token is GitLab's, also when the request brought it sealed.
+	token string
+	// scope is known of a sealed token only.
+	scope string
+	// hash stands for the instance and the token, and is the same on every replica.
 	hash string
 }
 
-func (h *Handler) credentialOf(header http.Header) (credential, *refusal) {
+func (h *Handler) credentialOf(header http.Header) (given credential, refused *refusal) {
+	if given.token, refused = h.tokenIn(header); refused != nil {
+		return given, refused
+	}
+	if h.options.Proxy != nil {
+		grant, ok := h.options.Proxy.Open(given.token)
+		if !ok {
+			return given, refusef(http.StatusUnauthorized, "The token has expired, or this server did not issue it. "+
+				"GitLab's own tokens are not taken here: let the client sign in.").blaming("invalid_token")
+		}
+		given.token, given.scope = grant.GitLabToken, grant.Scope
+	}
+	if given.instance, refused = h.instance(header.Get("Gitlab-Url")); refused != nil {
+		return given, refused
+	}
+	sum := sha256.Sum256([]byte(given.instance.URL + "\x00" + given.token))
+	given.hash = hex.EncodeToString(sum[:16])
+	return given, nil
+}
+
+func (h *Handler) tokenIn(header http.Header) (string, *refusal) {
 	token, oauth := header.Get("Private-Token"), h.options.OAuthScope != ""
 	if token == "" || oauth {
 		token = ""
@@ -27,17 +49,16 @@ func (h *Handler) credentialOf(header http.Header) (credential, *refusal) {
 	token = strings.Trim(token, pasted)
 	switch {
 	case token != "" || h.options.Anonymous:
+		return token, nil
+	case h.options.Proxy != nil:
+		return "", refusef(http.StatusUnauthorized,
+			"Let the client sign in, for which it needs only this URL. GitLab's own tokens are not taken here.")
 	case oauth:
-		return credential{}, refusef(http.StatusUnauthorized, "Sign in to GitLab, or send an access token as Authorization: Bearer. This server does not read PRIVATE-TOKEN.")
-	default:
-		return credential{}, refusef(http.StatusUnauthorized, "Send a GitLab access token in the PRIVATE-TOKEN header, or as Authorization: Bearer.")
+		return "", refusef(http.StatusUnauthorized,
+			"Sign in to GitLab, or send a token as Authorization: Bearer. This server does not read PRIVATE-TOKEN.")
 	}
-	instance, refused := h.instance(header.Get("Gitlab-Url"))
-	if refused != nil {
-		return credential{}, refused
-	}
-	sum := sha256.Sum256([]byte(instance.URL + "\x00" + token))
-	return credential{instance, token, hex.EncodeToString(sum[:16])}, nil
+	return "", refusef(http.StatusUnauthorized,
+		"Send a GitLab access token in the PRIVATE-TOKEN header, or as Authorization: Bearer.")
 }
 
 // pasted is what may cling to a value that was copied from a file.
@@ -50,7 +71,8 @@ func (h *Handler) instance(named string) (*Instance, *refusal) {
 		if len(instances) == 1 {
 			return &instances[0], nil
 		}
-		return nil, refusef(http.StatusBadRequest, "This server reaches several GitLab instances. Name yours in the GITLAB-URL header.")
+		return nil, refusef(http.StatusBadRequest,
+			"This server reaches several GitLab instances. Name yours in the GITLAB-URL header.")
 	}
 	named = comparableURL(named)
 	for i := range instances {
@@ -58,7 +80,8 @@ func (h *Handler) instance(named string) (*Instance, *refusal) {
 			return &instances[i], nil
 		}
 	}
-	return nil, refusef(http.StatusBadRequest, "The GITLAB-URL header names an instance that this server does not reach, so the token was not sent. Its operator lists them in GITLAB_URL.")
+	return nil, refusef(http.StatusBadRequest, "The GITLAB-URL header names an instance that this server does not "+
+		"reach, so the token was not sent. Its operator lists them in GITLAB_URL.")
 }
 
 // comparableURL is the same for each way to write an instance's address.
@@ -72,17 +95,4 @@ func comparableURL(text string) string {
 		return strings.Replace(text, ":80/", "/", 1)
 	}
 	return strings.Replace(text, ":443/", "/", 1)
-}
-
-// challenge is the WWW-Authenticate header, from which an OAuth client learns
-// where to sign in.
-func (h *Handler) challenge(r *http.Request, path, bearerError string) string {
-	challenge := `Bearer realm="gitlab-mcp-server"`
-	if bearerError != "" {
-		challenge += fmt.Sprintf(", error=%q", bearerError)
-	}
-	if scope := h.options.OAuthScope; scope != "" {
-		challenge += fmt.Sprintf(", resource_metadata=%q, scope=%q", h.origin(r)+metadataPath+h.endpoint(path), scope)
-	}
-	return challenge
 }

@@ -49,7 +49,8 @@ func (h *Handler) serveDocument(w http.ResponseWriter, r *http.Request, path str
 	}
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		w.Header().Set("Allow", "GET, HEAD, OPTIONS")
-		return refusef(http.StatusMethodNotAllowed, "This document can only be read. The MCP endpoint is %s/mcp.", h.prefix)
+		return refusef(http.StatusMethodNotAllowed,
+			"This document can only be read. The MCP endpoint is %s/mcp.", h.prefix)
 	}
 	w.Header().Set("Content-Type", mediaType)
 	w.Header().Set("Cache-Control", "public, max-age=3600")
@@ -75,30 +76,50 @@ func (h *Handler) resourceMetadata(r *http.Request, path string) action.JSON {
 	for _, instance := range h.options.Instances {
 		metadata.AuthorizationServers = append(metadata.AuthorizationServers, instance.URL)
 	}
+	if h.options.Proxy != nil {
+		metadata.AuthorizationServers = []string{h.options.Proxy.Issuer()}
+	}
 	return action.Marshal(metadata)
 }
 
 // identityCard follows SEP-2127, which leaves out what the server can do.
 func (h *Handler) identityCard(r *http.Request) action.JSON {
-	headers := []object{{
-		"name": "Authorization", "value": "Bearer {token}", "isSecret": true, "isRequired": h.options.OAuthScope == "" && !h.options.Anonymous,
-		"variables": object{"token": object{"description": "A GitLab access token with the api or read_api scope", "isSecret": true}},
-	}}
-	if len(h.options.Instances) > 1 {
-		headers = append(headers, object{"name": "GITLAB-URL", "description": "The address of your GitLab instance", "isRequired": true})
-	}
 	return action.Marshal(object{
-		"$schema": "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json",
-		"name":    "io.github.gitlab-mcp-go/gitlab-mcp-server", "title": "GitLab", "version": h.options.Server.Version,
+		"$schema":     "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json",
+		"name":        "io.github.gitlab-mcp-go/gitlab-mcp-server",
+		"title":       "GitLab",
+		"version":     h.options.Server.Version,
 		"description": "GitLab for AI assistants: projects, issues, merge requests, pipelines and the rest of its API",
 		"remotes": []object{{
-			"type": "streamable-http", "url": h.origin(r) + h.endpoint("/mcp"), "headers": headers, "supportedProtocolVersions": h.protocolVersions(),
+			"type":                      "streamable-http",
+			"url":                       h.origin(r) + h.endpoint("/mcp"),
+			"headers":                   h.cardHeaders(),
+			"supportedProtocolVersions": h.protocolVersions(),
 		}},
 	})
 }
 
+// cardHeaders are those that a user fills in.
+func (h *Handler) cardHeaders() []object {
+	headers := []object{}
+	if h.options.Proxy == nil {
+		token := object{"description": "A GitLab access token with the api or read_api scope", "isSecret": true}
+		headers = append(headers, object{
+			"name": "Authorization", "value": "Bearer {token}", "variables": object{"token": token},
+			"isSecret": true, "isRequired": h.options.OAuthScope == "" && !h.options.Anonymous,
+		})
+	}
+	if len(h.options.Instances) > 1 {
+		headers = append(headers, object{
+			"name": "GITLAB-URL", "description": "The address of your GitLab instance", "isRequired": true,
+		})
+	}
+	return headers
+}
+
 func (h *Handler) protocolVersions() []string {
-	return slices.DeleteFunc(sdk.SupportedProtocolVersions(), func(version string) bool { return h.options.Stateful && version >= "2026-07-28" })
+	rulesOut := func(version string) bool { return h.options.Stateful && version >= "2026-07-28" }
+	return slices.DeleteFunc(sdk.SupportedProtocolVersions(), rulesOut)
 }
 
 func (h *Handler) buildFullCard() action.JSON {

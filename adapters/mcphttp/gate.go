@@ -26,8 +26,9 @@ type gate struct {
 
 type record struct {
 	checking chan struct{}
-	failures int
-	expires  time.Time
+	// refused holds the answers to bad tokens by their hashes, so each counts once.
+	refused map[string]*refusal
+	expires time.Time
 }
 
 func newGate(limit int, window time.Duration) *gate {
@@ -46,27 +47,39 @@ func (g *gate) record(address netip.Prefix) *record {
 	return r
 }
 
-// blockedFor is positive while the address is blocked.
-func (g *gate) blockedFor(r *record) time.Duration {
+// check returns the refusal of a token that GitLab need not be asked about: one
+// that it has just rejected, or any from a blocked address.
+func (g *gate) check(r *record, hash string) *refusal {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.limit == 0 || r.failures < g.limit {
-		return 0
+	remaining := time.Until(r.expires)
+	switch known := r.refused[hash]; {
+	case remaining <= 0:
+		return nil
+	case known != nil && known.bearerError != "": // Other refusals are of the user, who may mend them.
+		return known
+	case len(r.refused) >= g.limit:
+		return blocked().retryIn(remaining)
 	}
-	return time.Until(r.expires)
+	return nil
 }
 
 // fail counts a bad token, and reports whether that began a block.
-func (g *gate) fail(r *record) bool {
+func (g *gate) fail(r *record, hash string, refused *refusal) bool {
+	if g.limit <= 0 || g.window <= 0 {
+		return false
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	now := time.Now()
 	if !now.Before(r.expires) {
-		r.failures = 0
+		r.refused, r.expires = map[string]*refusal{}, now.Add(g.window)
 	}
-	r.failures++
-	if r.failures == 1 || r.failures == g.limit {
-		r.expires = now.Add(g.window)
+	_, counted := r.refused[hash]
+	r.refused[hash] = refused
+	if counted || len(r.refused) != g.limit {
+		return false
 	}
-	return r.failures == g.limit && g.window > 0
+	r.expires = now.Add(g.window)
+	return true
 }

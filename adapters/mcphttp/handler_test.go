@@ -239,7 +239,8 @@ func TestServerCards(t *testing.T) {
 			}
 		}
 		s.expectSent(0, "/user")
-		s.post(initialize, as("good")).expect(200, `"capabilities":`+string(card.Get("capabilities"))+",")
+		discover, headers := modern("good", "server/discover", `"x":1`)
+		s.post(discover, headers...).expect(200, `"capabilities":`+string(card.Get("capabilities")))
 	})
 	withSite(t, mcphttp.Options{Stateful: true}, func(s *site) {
 		s.get(fullCard).expect(200, `"methods":["resources/subscribe"]`)

@@ -37,7 +37,8 @@ func (h *Handler) checkOrigin(w http.ResponseWriter, r *http.Request) (answered 
 	is := func(other string) bool { return other == "*" || strings.EqualFold(origin, other) }
 	own := h.ownHost(r) && (is(h.origin(r)) || is(requestOrigin(r)))
 	if !own && !slices.ContainsFunc(h.options.TrustedOrigins, is) {
-		return false, refusef(http.StatusForbidden, "Pages from %.100q may not call this server. Its operator can list the origin in GITLAB_MCP_TRUSTED_ORIGINS.", origin)
+		return false, refusef(http.StatusForbidden, "Pages from %.100q may not call this server. "+
+			"Its operator can list the origin in GITLAB_MCP_TRUSTED_ORIGINS.", origin)
 	}
 	w.Header().Add("Vary", "Origin")
 	w.Header().Set("Access-Control-Expose-Headers", "Mcp-Session-Id, WWW-Authenticate, Retry-After")
@@ -78,8 +79,9 @@ func requestOrigin(r *http.Request) string {
 func (h *Handler) clientAddress(r *http.Request) netip.Prefix {
 	address := parseAddress(r.RemoteAddr)
 	_, trusted := r.Context().Value(http.LocalAddrContextKey).(*net.UnixAddr)
-	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values(h.options.ProxyHeader), ","), ",")) {
-		trusted = trusted || slices.ContainsFunc(h.options.TrustedProxies, func(p netip.Prefix) bool { return p.Contains(address) })
+	hops := strings.Split(strings.Join(r.Header.Values(h.options.ProxyHeader), ","), ",")
+	for _, hop := range slices.Backward(hops) {
+		trusted = trusted || h.isProxy(address)
 		named := parseAddress(hop)
 		if !trusted || !named.IsValid() {
 			break
@@ -88,6 +90,10 @@ func (h *Handler) clientAddress(r *http.Request) netip.Prefix {
 	}
 	prefix, _ := address.Prefix(min(address.BitLen(), 64))
 	return prefix
+}
+
+func (h *Handler) isProxy(address netip.Addr) bool {
+	return slices.ContainsFunc(h.options.TrustedProxies, func(p netip.Prefix) bool { return p.Contains(address) })
 }
 
 // parseAddress takes an address with or without a port, or an element of a

@@ -2,6 +2,7 @@ package mcphttp
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -15,27 +16,22 @@ import (
 // client is a token that an instance has accepted.
 type client struct {
 	mcp.Caller
-	rest core.REST
+	rest  core.REST
+	share share
+	// onlyReads is set for an OAuth token without the api scope.
+	onlyReads bool
+	// rejected is set once GitLab has said that the token no longer works.
+	rejected atomic.Bool
 
 	mu      sync.Mutex
 	checked time.Time
 	used    time.Time
-	open    int
 	idle    *time.Timer
+	// exchanges are its open requests, by their keys.
+	exchanges map[string]*exchange
 	// sessions are its stateful sessions, the least recently used first.
 	sessions []*session
 	left     bool
-}
-
-// use counts a request as open until done is called.
-func (c *client) use() (done func()) {
-	count := func(change int) {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.open, c.used = c.open+change, time.Now()
-	}
-	count(1)
-	return func() { count(-1) }
 }
 
 // claimCheck is true for one caller in each interval.
@@ -102,7 +98,7 @@ func (p *pool) expire(c *client) {
 	}
 	c.mu.Lock()
 	remaining := p.idleTimeout
-	if c.open == 0 {
+	if len(c.exchanges) == 0 {
 		remaining -= time.Since(c.used)
 	}
 	if remaining > 0 && !c.left {

@@ -20,6 +20,10 @@ type refusal struct {
 	retryAfter time.Duration
 	// bearerError is the error code of RFC 6750, if the token is at fault.
 	bearerError string
+	// challenge is the WWW-Authenticate header.
+	challenge string
+	// id is the request's. The protocol has an unknown one left out, not null.
+	id action.JSON
 }
 
 // codes are the JSON-RPC codes of statuses. Any other is an invalid request.
@@ -39,9 +43,18 @@ func (r *refusal) blaming(bearerError string) *refusal {
 	return r
 }
 
+func (r *refusal) answering(id action.JSON) *refusal {
+	r.id = id
+	return r
+}
+
 func (r *refusal) body() string {
 	fault := jsonrpc.Error{Code: cmp.Or(codes[r.status], jsonrpc.CodeInvalidRequest), Message: r.message}
-	return `{"jsonrpc":"2.0","id":null,"error":` + string(action.Marshal(fault)) + "}\n"
+	message := action.JSON(`{"jsonrpc":"2.0"}`)
+	if r.id != "" {
+		message = message.With("id", r.id)
+	}
+	return string(message.With("error", fault)) + "\n"
 }
 
 func (r *refusal) write(w http.ResponseWriter) {
@@ -49,6 +62,9 @@ func (r *refusal) write(w http.ResponseWriter) {
 	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(time.Second))
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
+	if r.challenge != "" {
+		w.Header().Set("WWW-Authenticate", r.challenge)
+	}
 	if r.retryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(int((r.retryAfter+time.Second-1)/time.Second)))
 	}

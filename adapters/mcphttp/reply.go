@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
 const (
@@ -23,6 +25,7 @@ const (
 // turns the SDK's plain-text refusals into JSON-RPC errors.
 type reply struct {
 	w        http.ResponseWriter
+	id       action.JSON
 	draining *atomic.Bool
 	// header is the SDK's own, which it changes without our lock.
 	header http.Header
@@ -37,10 +40,12 @@ type reply struct {
 	// late is set when the SDK chose an error status after a keep-alive had
 	// opened the stream, so that its error must go out as an event.
 	late bool
+	// replaced is set when a refusal of ours went out, and the SDK's answer must not.
+	replaced bool
 }
 
-func newReply(w http.ResponseWriter, draining *atomic.Bool, mayStream bool) *reply {
-	r := &reply{w: w, draining: draining, header: http.Header{}, mayStream: mayStream}
+func newReply(w http.ResponseWriter, id action.JSON, draining *atomic.Bool, mayStream bool) *reply {
+	r := &reply{w: w, id: id, draining: draining, header: http.Header{}, mayStream: mayStream}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.timer = time.AfterFunc(keepAliveEvery, r.keepAlive)
@@ -80,16 +85,29 @@ func (r *reply) start(status int, header http.Header) {
 func (r *reply) Write(data []byte) (int, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.start(http.StatusOK, r.header)
 	size := len(data)
+	if r.replaced {
+		return size, nil
+	}
+	r.start(http.StatusOK, r.header)
 	if r.refused != 0 {
-		data = []byte(refusef(r.refused, "%.500s", strings.TrimSpace(string(data))).body())
+		data = []byte(refusef(r.refused, "%.500s", strings.TrimSpace(string(data))).answering(r.id).body())
 	}
 	if r.late {
 		data = fmt.Appendf(nil, "event: message\ndata: %s\n\n", data)
 	}
 	_, err := r.w.Write(data)
 	return size, err
+}
+
+// refuse answers in place of the SDK, unless an answer has begun.
+func (r *reply) refuse(refused *refusal) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.started && !r.finished {
+		r.started, r.replaced, r.mayStream = true, true, false
+		refused.answering(r.id).write(r.w)
+	}
 }
 
 func (r *reply) Flush() {

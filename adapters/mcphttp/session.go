@@ -28,13 +28,33 @@ type visitKey struct{}
 func visitOf(ctx context.Context) visit { return ctx.Value(visitKey{}).(visit) }
 
 // caller implements mcp.Sessions. Only a session's owner is let in to it, and
-// the request's own header has to agree.
+// the very request has to be one of theirs.
 func (h *Handler) caller(ctx context.Context, header http.Header) (mcp.Caller, error) {
 	owner := visitOf(ctx).client
-	if given, refused := h.credentialOf(header); refused != nil || given.hash != owner.Credential {
-		return mcp.Caller{}, core.Errorf(core.Forbidden, "The session belongs to another credential.")
+	e := owner.join(header)
+	if e == nil {
+		return mcp.Caller{}, core.Errorf(core.Forbidden, "The request has ended, or belongs to another credential.")
 	}
-	return owner.Caller, nil
+	defer e.release()
+	caller := owner.Caller
+	caller.OnFailure = func(entry *core.Entry, err error) {
+		if refused := h.tokenAtFault(owner, entry, err); refused != nil {
+			e.refuse(refused)
+		}
+	}
+	return caller, nil
+}
+
+// holdExchanges keeps a call counted for as long as it runs.
+func holdExchanges(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if extra := request.GetExtra(); extra != nil {
+			if e := visitOf(ctx).client.join(extra.Header); e != nil {
+				defer e.release()
+			}
+		}
+		return next(ctx, method, request)
+	}
 }
 
 // dismiss ends what a client that has left the pool still has. Its calls finish.
@@ -111,9 +131,9 @@ func (c *client) enterSession(request context.Context, id string, post bool) boo
 	return true
 }
 
-// cancelOnDisconnect ends a stateless call whose client has hung up. It can
-// neither fetch the answer later nor cancel in any other way.
-func cancelOnDisconnect(next sdk.MethodHandler) sdk.MethodHandler {
+// endWithExchange ends a stateless call whose client has cancelled it, or has
+// hung up and so can never fetch the answer.
+func endWithExchange(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		ctx, release := endingWith(ctx, visitOf(ctx).ctx)
 		defer release()

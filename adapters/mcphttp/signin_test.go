@@ -158,7 +158,7 @@ func TestA401EvictsOnlyWhenTheUserIsGoneToo(t *testing.T) {
 		s.post(ping, as("good")).expect(200)
 		s.expectSent(2, "/user")
 		s.on("/user", canned{status: 401, body: "{}"})
-		s.post(refusedCall, as("good")).expect(200, "revoked")
+		s.post(refusedCall, as("good")).refused(401, -40100, `error="invalid_token"`, `"id":1`)
 		s.post(ping, as("good")).refused(401, -40100)
 		listening().expect(200, "credential_revoked").within(0)
 	})

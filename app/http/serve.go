@@ -18,6 +18,7 @@ const lastCall = 250 * time.Millisecond
 
 func newServe(p *wiring.Program, handler *mcphttp.Handler) (wiring.Serve, error) {
 	s, server := p.Settings.HTTP, p.HTTPServer(handler)
+	mcphttp.ShedConnections(server, spareConnections())
 	if s.TLSCert != "" {
 		pair, err := tls.LoadX509KeyPair(s.TLSCert, s.TLSKey)
 		if err != nil {
@@ -31,7 +32,8 @@ func newServe(p *wiring.Program, handler *mcphttp.Handler) (wiring.Serve, error)
 			return fmt.Errorf("--http-addr: %w", err)
 		}
 		warnOfIdleSettings(p)
-		p.Logger.Info("listening", "address", listener.Addr().String(), "tls", s.TLSCert != "", "stateless", s.Stateless, "auth_mode", s.AuthMode)
+		p.Logger.Info("listening", "address", listener.Addr().String(),
+			"tls", s.TLSCert != "", "stateless", s.Stateless, "auth_mode", s.AuthMode)
 		ended := make(chan error, 1)
 		go func() {
 			if s.TLSCert != "" {
@@ -57,6 +59,10 @@ func newServe(p *wiring.Program, handler *mcphttp.Handler) (wiring.Serve, error)
 	}, nil
 }
 
+// spareConnections is how many connections of one kind may be open without doing
+// signed-in work. Together they leave most of the process's files to calls.
+func spareConnections() int { return int(min(fileLimit()/10, 1024)) }
+
 func warnOfIdleSettings(p *wiring.Program) {
 	s := p.Settings.HTTP
 	if p.Settings.TokenOrigin != "" {
@@ -66,6 +72,7 @@ func warnOfIdleSettings(p *wiring.Program) {
 		p.Logger.Warn("--trusted-proxy-header is not read until --trusted-proxies says who may send it.")
 	}
 	if s.AuthMode == "oauth" && s.PublicURL == "" {
-		p.Logger.Warn("Without GITLAB_MCP_PUBLIC_URL, OAuth clients are told the address of their own request, which is wrong behind a proxy that ends TLS.")
+		p.Logger.Warn("Without GITLAB_MCP_PUBLIC_URL, OAuth clients are told the address of their own request, " +
+			"which is wrong behind a proxy that ends TLS.")
 	}
 }

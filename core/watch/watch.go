@@ -5,7 +5,6 @@ package watch
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -15,12 +14,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/resource"
 )
 
-const (
-	lifetime         = 24 * time.Hour
-	maxPerCredential = 10
-	maxPerHub        = 512
-	maxPerWatcher    = 100
-)
+const lifetime = 24 * time.Hour
 
 // Reason is why a Hub ended a subscription.
 type Reason string
@@ -29,7 +23,7 @@ type Reason string
 const (
 	ResourceGone      Reason = "resource_gone"      // deleted, or no longer readable
 	LifetimeReached   Reason = "lifetime_reached"   // 24 hours have passed
-	WatcherEvicted    Reason = "watcher_evicted"    // idle, and its place was needed
+	WatcherEvicted    Reason = "watcher_evicted"    // idle or over its user's share, and its place was needed
 	CredentialEvicted Reason = "credential_evicted" // the server forgot the credential
 	CredentialRevoked Reason = "credential_revoked" // GitLab rejects the credential
 	Shutdown          Reason = "shutdown"           // the server is stopping
@@ -58,6 +52,7 @@ type Hub struct {
 
 // account is what the subscriptions of one credential share.
 type account struct {
+	user          string
 	subscriptions map[*Subscription]bool
 	// active is the time of the credential's last request.
 	active time.Time
@@ -79,6 +74,16 @@ func NewHub(clock core.Clock) *Hub {
 	return &Hub{clock: clock, accounts: map[string]*account{}, watchers: map[target]*watcher{}}
 }
 
+// Subscriber is whoever subscribes.
+type Subscriber struct {
+	Session *core.Session
+	// Credential is a name for the session's token, and limits count by it.
+	Credential string
+	// User is whose token it is. In a full Hub each user has an equal claim,
+	// however many tokens they hold. All who name none count as one.
+	User string
+}
+
 // Subscription is one subscriber's interest in some resources.
 type Subscription struct {
 	hub        *Hub
@@ -92,17 +97,17 @@ type Subscription struct {
 
 // Subscribe watches the URIs until ctx ends or the Hub ends the subscription.
 // It reads each once, and fails as a whole if one cannot be read or watched.
-// The credential is a name for the session's token, and limits count by it.
-func (h *Hub) Subscribe(ctx context.Context, credential string, session *core.Session, uris ...string) (*Subscription, error) {
+func (h *Hub) Subscribe(ctx context.Context, who Subscriber, uris ...string) (*Subscription, error) {
 	uris = slices.Compact(slices.Sorted(slices.Values(uris)))
 	if len(uris) > maxPerCredential {
-		return nil, core.Errorf(core.Invalid, "That is %d resources, and a credential can watch %d.", len(uris), maxPerCredential)
+		return nil, core.Errorf(core.Invalid,
+			"That is %d resources, and a credential can watch %d.", len(uris), maxPerCredential)
 	}
-	s, owner := h.open(ctx, credential)
+	s, owner := h.open(ctx, who)
 	first := make([]reading, len(uris))
 	err := context.Cause(s.ctx)
 	for i := 0; i < len(uris) && err == nil; i++ {
-		first[i], err = readFirst(s.ctx, session, uris[i])
+		first[i], err = readFirst(s.ctx, who.Session, uris[i])
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -110,14 +115,14 @@ func (h *Hub) Subscribe(ctx context.Context, credential string, session *core.Se
 		err = context.Cause(s.ctx)
 	}
 	if err == nil {
-		err = h.makeRoom(owner, session, first)
+		err = h.makeRoom(owner, who.Session, first)
 	}
 	if err != nil {
 		h.end(s, err)
 		return nil, err
 	}
 	for i, seen := range first {
-		h.watcherOf(target{owner, session, seen.uri}, seen).seen[interest{s, uris[i]}] = seen.digest
+		h.watcherOf(target{owner, who.Session, seen.uri}, seen).seen[interest{s, uris[i]}] = seen.digest
 	}
 	go func() {
 		_ = h.clock.Sleep(s.ctx, lifetime) // If ctx ended first, its cause stands.
@@ -134,61 +139,29 @@ func readFirst(ctx context.Context, session *core.Session, uri string) (reading,
 		return reading{}, err
 	}
 	if !found.Subscribable {
-		return reading{}, core.Errorf(core.Invalid, "%s cannot be watched. resources/templates/list marks the resources that can.", found.URI)
+		return reading{}, core.Errorf(core.Invalid,
+			"%s cannot be watched. resources/templates/list marks the resources that can.", found.URI)
 	}
 	return read(ctx, session, uri, "")
 }
 
 // open registers a subscription before its first reads, so that it can be ended during them.
-func (h *Hub) open(ctx context.Context, credential string) (*Subscription, *account) {
-	s := &Subscription{hub: h, credential: credential, signal: make(chan struct{}, 1)}
+func (h *Hub) open(ctx context.Context, who Subscriber) (*Subscription, *account) {
+	s := &Subscription{hub: h, credential: who.Credential, signal: make(chan struct{}, 1)}
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closed != nil {
 		s.cancel(h.closed)
 	}
-	if h.accounts[credential] == nil {
-		h.accounts[credential] = &account{subscriptions: map[*Subscription]bool{}}
+	owner := h.accounts[who.Credential]
+	if owner == nil {
+		owner = &account{user: who.User, subscriptions: map[*Subscription]bool{}}
+		h.accounts[who.Credential] = owner
 	}
-	owner := h.accounts[credential]
 	owner.subscriptions[s] = true
 	h.touch(owner)
 	return s, owner
-}
-
-// makeRoom evicts as many idle watchers as the new ones need, the longest idle
-// first, or fails and evicts none. Only other credentials' can be idle, since
-// subscribing is activity.
-func (h *Hub) makeRoom(owner *account, session *core.Session, wanted []reading) error {
-	added, own := map[string]bool{}, 0
-	for _, seen := range wanted {
-		if w := h.watchers[target{owner, session, seen.uri}]; w == nil {
-			added[seen.uri] = true
-		} else if len(w.seen) >= maxPerWatcher {
-			return core.Errorf(core.RateLimited, "This credential has %d subscriptions to %s already. End one first.", maxPerWatcher, seen.uri)
-		}
-	}
-	var idle []*watcher
-	for _, w := range h.watchers {
-		if w.account == owner {
-			own++
-		} else if w.idle(h.clock.Now()) {
-			idle = append(idle, w)
-		}
-	}
-	lacking := max(0, len(h.watchers)+len(added)-maxPerHub)
-	if own+len(added) > maxPerCredential {
-		return core.Errorf(core.RateLimited, "A credential can watch %d resources, and this one watches %d. End a subscription first.", maxPerCredential, own)
-	}
-	if lacking > len(idle) {
-		return core.Errorf(core.Unavailable, "The server watches its limit of %d resources. Try again later.", maxPerHub)
-	}
-	slices.SortFunc(idle, func(a, b *watcher) int { return a.lastUse().Compare(b.lastUse()) })
-	for _, w := range idle[:lacking] {
-		h.endWatcher(w, &End{WatcherEvicted, fmt.Sprintf("The watcher of %s was idle, and its place was needed. Subscribe again.", w.uri)})
-	}
-	return nil
 }
 
 // Next waits for a change and returns the URI as it was subscribed to. Changes
@@ -253,7 +226,8 @@ func (h *Hub) End(credential string, reason Reason) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if owner := h.accounts[credential]; owner != nil {
-		h.endAccount(owner, &End{reason, "The server no longer holds this credential. Subscribe again with a valid one."})
+		const detail = "The server no longer holds this credential. Subscribe again with a valid one."
+		h.endAccount(owner, &End{reason, detail})
 	}
 }
 

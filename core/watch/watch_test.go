@@ -40,6 +40,7 @@ type account struct {
 	t       *testing.T
 	hub     *watch.Hub
 	name    string
+	user    string
 	session *core.Session
 	start   time.Time
 
@@ -118,10 +119,14 @@ type subscriber struct {
 	cancel func()
 }
 
+func (a *account) subscriber() watch.Subscriber {
+	return watch.Subscriber{Session: a.session, Credential: a.name, User: a.user}
+}
+
 func (a *account) subscribe(uris ...string) *subscriber {
 	a.t.Helper()
 	ctx, cancel := context.WithCancel(a.t.Context())
-	subscription, err := a.hub.Subscribe(ctx, a.name, a.session, uris...)
+	subscription, err := a.hub.Subscribe(ctx, a.subscriber(), uris...)
 	if err != nil {
 		a.t.Fatal(err)
 	}
@@ -155,7 +160,8 @@ func (s *subscriber) want(want ...string) {
 
 func (a *account) refused(part string, uris ...string) {
 	a.t.Helper()
-	if _, err := a.hub.Subscribe(a.t.Context(), a.name, a.session, uris...); err == nil || !strings.Contains(err.Error(), part) {
+	_, err := a.hub.Subscribe(a.t.Context(), a.subscriber(), uris...)
+	if err == nil || !strings.Contains(err.Error(), part) {
 		a.t.Errorf("%v: got %v, want %q", uris, err, part)
 	}
 }
@@ -409,6 +415,30 @@ func TestTheLongestIdleWatcherMakesRoom(t *testing.T) {
 		subscribers[0].want()
 		subscribers[1].want("watcher_evicted")
 		subscribers[2].want()
+	})
+}
+
+func TestOneUsersTokensCannotTakeEverybodysRoom(t *testing.T) {
+	inBubble(t, func(a *account) {
+		tokenOf := func(user string, n int) *account {
+			token := a.other(fmt.Sprint(user, n))
+			token.user = user
+			token.answer(200, `{"status":"success"}`)
+			time.Sleep(time.Millisecond)
+			return token
+		}
+		modest := tokenOf("ben", 0).subscribe(job(1))
+		var greedy []*subscriber
+		for n := range 511 {
+			greedy = append(greedy, tokenOf("cy", n).subscribe(job(1)))
+		}
+		tokenOf("cy", 511).refused("limit of 512", job(1))
+		tokenOf("di", 0).subscribe(job(1), job(2))
+		greedy[0].want("watcher_evicted")
+		greedy[1].want("watcher_evicted")
+		greedy[2].want()
+		modest.want()
+		tokenOf("cy", 512).refused("limit of 512", job(1))
 	})
 }
 

@@ -49,7 +49,8 @@ func read(ctx context.Context, session *core.Session, uri, tag string) (reading,
 		hash.Write([]byte(object.With("duration", nil)))
 		switch cmp.Or(object.Str("status"), object.Str("state")) {
 		case "":
-		case "opened", "created", "waiting_for_resource", "preparing", "waiting_for_callback", "pending", "running", "canceling", "scheduled":
+		case "opened", "created", "waiting_for_resource", "preparing", "waiting_for_callback",
+			"pending", "running", "canceling", "scheduled":
 			seen.interval = busyInterval
 		default:
 			seen.interval = cmp.Or(seen.interval, settledInterval)
@@ -101,7 +102,10 @@ func (w *watcher) wait(now time.Time) time.Duration {
 func (h *Hub) watcherOf(key target, first reading) *watcher {
 	if h.watchers[key] == nil {
 		ctx, stop := context.WithCancel(context.Background())
-		w := &watcher{target: key, seen: map[interest]digest{}, last: first, polled: h.clock.Now(), stop: stop, wake: func() {}}
+		w := &watcher{
+			target: key, seen: map[interest]digest{}, last: first, polled: h.clock.Now(),
+			stop: stop, wake: func() {},
+		}
 		h.watchers[key] = w
 		go h.run(ctx, w)
 	}

@@ -61,9 +61,14 @@ func Observe(p *wiring.Program, lifecycle fx.Lifecycle, options mcp.Options) (mc
 }
 
 func newRecorder(p *wiring.Program) (*recorder, error) {
-	service, err := resource.New(context.Background(), resource.WithHost(), resource.WithTelemetrySDK(), resource.WithAttributes(
-		attribute.String("service.name", wiring.Name), attribute.String("service.version", p.Build.Version),
-	), resource.WithFromEnv())
+	service, err := resource.New(context.Background(),
+		resource.WithHost(),
+		resource.WithTelemetrySDK(),
+		resource.WithAttributes(
+			attribute.String("service.name", wiring.Name),
+			attribute.String("service.version", p.Build.Version),
+		),
+		resource.WithFromEnv())
 	if err != nil {
 		return nil, fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)
 	}
@@ -110,16 +115,21 @@ func (r *recorder) startMetering(p *wiring.Program, service *resource.Resource) 
 	metering := sdkmetric.NewMeterProvider(options...)
 	r.closers = append(r.closers, metering.Shutdown)
 	// The names are those of OpenTelemetry's conventions for MCP.
-	r.duration, err = metering.Meter(wiring.Name).Float64Histogram("mcp.server.operation.duration", metric.WithUnit("s"),
-		metric.WithDescription("How long calls took."), metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300))
+	r.duration, err = metering.Meter(wiring.Name).Float64Histogram("mcp.server.operation.duration",
+		metric.WithUnit("s"),
+		metric.WithDescription("How long calls took."),
+		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300))
 	return err
 }
 
 func (r *recorder) observe(ctx context.Context, event mcp.Event) {
 	labels := []attribute.KeyValue{
-		attribute.String("mcp.method.name", event.Method), attribute.String("gitlab.action", event.Action), attribute.String("gitlab.outcome", event.Outcome),
+		attribute.String("mcp.method.name", event.Method),
+		attribute.String("gitlab.action", event.Action),
+		attribute.String("gitlab.outcome", event.Outcome),
 	}
-	ctx = propagation.TraceContext{}.Extract(context.WithoutCancel(ctx), propagation.MapCarrier{"traceparent": event.TraceParent})
+	parent := propagation.MapCarrier{"traceparent": event.TraceParent}
+	ctx = propagation.TraceContext{}.Extract(context.WithoutCancel(ctx), parent)
 	_, span := r.tracer.Start(ctx, strings.TrimSpace(event.Method+" "+event.Action),
 		trace.WithSpanKind(trace.SpanKindServer), trace.WithTimestamp(event.Start), trace.WithAttributes(labels...))
 	// As a metric's label, the credential would make a series for each user.

@@ -39,7 +39,16 @@ func Listen(address string) (net.Listener, error) {
 // HTTPServer bounds what a slow or silent peer can hold.
 func (p *Program) HTTPServer(handler http.Handler) *http.Server {
 	return &http.Server{
-		Handler: handler, MaxHeaderBytes: 64 << 10, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second,
+		Handler:           handler,
+		MaxHeaderBytes:    32 << 10,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		// The unread bodies of waiting requests must not fill a connection's window.
+		HTTP2: &http.HTTP2Config{
+			MaxConcurrentStreams:          48,
+			MaxReceiveBufferPerStream:     64 << 10,
+			MaxReceiveBufferPerConnection: 49 * 64 << 10,
+		},
 		// Longer than load balancers keep a connection, so that it is they who close it.
 		IdleTimeout: 11 * time.Minute,
 		ErrorLog:    slog.NewLogLogger(p.Logger.Handler(), slog.LevelWarn),
