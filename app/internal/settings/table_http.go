@@ -2,8 +2,8 @@ package settings
 
 func (s *Settings) httpSettings() []setting {
 	return []setting{
-		flagOnly("http-addr", listenAddress(&s.HTTP.Addr), ":8080",
-			"Where to listen. A path is a unix socket."),
+		flagOnly("http-addr", listenAddress(&s.HTTP.Addr), "",
+			"Where to listen: :8080 by default, or 127.0.0.1:8080 with --demo. A path is a unix socket."),
 		flagOnly("stateless", toggle(&s.HTTP.Stateless), "true",
 			"Keep no sessions. Turn it off with --stateless=false."),
 		flagOnly("json-response", toggle(&s.HTTP.JSONResponse), "",
@@ -18,8 +18,15 @@ func (s *Settings) httpSettings() []setting {
 			"Addresses or CIDR ranges of proxies that may name the client's address."),
 		flagOnly("trusted-proxy-header", text(&s.HTTP.TrustedProxyHeader, "NAME"), "",
 			"The header in which they name it, such as X-Forwarded-For."),
-		both("AUTH_MODE", choice(&s.HTTP.AuthMode, "legacy", "oauth"), "legacy",
-			"legacy takes PRIVATE-TOKEN or Bearer. oauth takes Bearer only, and points clients to GitLab to sign in."),
+		both("AUTH_MODE", choice(&s.HTTP.AuthMode, "legacy", "oauth", "proxy"), "legacy",
+			"legacy takes PRIVATE-TOKEN or Bearer. oauth takes Bearer only, and points clients to GitLab to sign in. "+
+				"proxy signs clients in by the server's URL alone, and takes only its own tokens."),
+		both("OAUTH_CLIENT_ID", text(&s.OAuthClientID, "ID"), "",
+			"The ID of the GitLab application through which users sign in."),
+		secret("OAUTH_CLIENT_SECRET", text(&s.HTTP.OAuthClientSecret, "SECRET"),
+			"Its secret, in proxy mode."),
+		both("OAUTH_APPLICATIONS", list(&s.HTTP.OAuthApplications, "IDS", asIs), "",
+			"In oauth mode, a comma list of the only applications whose tokens are taken."),
 		both("PUBLIC_URL", single(&s.HTTP.PublicURL, "URL", publicURL), "",
 			"The address at which clients reach this server."),
 		both("TRUSTED_ORIGINS", list(&s.HTTP.TrustedOrigins, "ORIGINS", webOrigin), "",
@@ -37,6 +44,8 @@ func (s *Settings) httpSettings() []setting {
 		both("DRAIN_DELAY", duration(&s.HTTP.DrainDelay), "0s",
 			"How long /health reports draining before the server stops listening."),
 		secret("STATE_KEY", text(&s.HTTP.StateKey, "KEY"),
-			"Seals the state of guided flows. Replicas that share it need no affinity."),
+			"Seals the state of guided flows, and the tokens of proxy mode. Replicas that share it need no affinity."),
+		secret("STATE_KEY_FALLBACKS", list(&s.HTTP.StateKeyFallbacks, "KEYS", asIs),
+			"A comma list of keys that open and never seal, so that the key can change."),
 	}
 }
