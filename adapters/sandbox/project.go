@@ -25,7 +25,7 @@ func (n *node) namespace() record {
 
 func listNamespaces(root *node, _ record) (any, error) {
 	return each(append(root.own("groups"), root.site.user), func(n *node) record {
-		return n.namespace().with(record{"plan": "free"})
+		return n.namespace().with(root.site.pose.plan())
 	}), nil
 }
 

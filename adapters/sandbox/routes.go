@@ -34,8 +34,8 @@ func behaviours() map[string]behaviour {
 func routes() map[string]handler {
 	table := map[string]handler{
 		"GET root user":                        currentUser,
-		"GET root version":                     fixed("version"),
-		"GET root metadata":                    fixed("metadata"),
+		"GET root version":                     metadata,
+		"GET root metadata":                    metadata,
 		"GET root personal_access_tokens/self": fixed("token"),
 		"GET root license":                     func(*node, record) (any, error) { return nil, refuse(http.StatusForbidden, "403 Forbidden") },
 		"GET root namespaces":                  listNamespaces,
@@ -80,6 +80,7 @@ func routes() map[string]handler {
 		"GET merge_requests pipelines":                 func(n *node, _ record) (any, error) { return n.pipelines(), nil },
 		"POST merge_requests pipelines":                func(n *node, _ record) (any, error) { return n.project().runRef(n.text("source_branch")) },
 		"GET merge_requests approvals":                 func(n *node, _ record) (any, error) { return n.approvals(), nil },
+		"GET merge_requests approval_state":            approvalState,
 		"POST merge_requests approve":                  approve,
 		"POST merge_requests unapprove":                unapprove,
 		"PUT merge_requests merge":                     merge,

@@ -41,8 +41,17 @@ type GitLab struct {
 }
 
 // New returns a sandbox whose history ends at the clock's time of first use.
-func New(clock core.Clock) *GitLab {
-	return &GitLab{clock: clock, site: sync.OnceValues(func() (*site, error) { return seed(clock.Now()) })}
+func New(clock core.Clock) *GitLab { return NewPosing(clock, Pose{}) }
+
+// NewPosing returns a sandbox that behaves as another version or edition.
+func NewPosing(clock core.Clock, pose Pose) *GitLab {
+	return &GitLab{clock: clock, site: sync.OnceValues(func() (*site, error) {
+		s, err := seed(clock.Now())
+		if err == nil {
+			s.pose = pose
+		}
+		return s, err
+	})}
 }
 
 // Do implements core.REST. A route that the sandbox lacks is a *core.Error

@@ -19,6 +19,9 @@ var errNoRoute = errors.New("no such route")
 
 func (s *site) answer(request *core.Request) (*reply, error) {
 	p, err := parameters(request)
+	if err == nil {
+		err = s.pose.admit(request.Method+" "+request.Path, p)
+	}
 	var result any
 	if err == nil {
 		result, err = s.serve(request.Method, request.Path, p)

@@ -41,6 +41,7 @@ type site struct {
 	log        string // the template of a job's log
 	root, user *node
 	now, tick  time.Time
+	pose       Pose
 	seeding    bool
 	counted    *node // the project or group in which the request asks for label counts
 }

@@ -14,8 +14,6 @@
 #             empty, a lower bound after >, an upper bound after <
 root:
   fixed:
-    version: &version {version: 18.9.0, revision: 5a4db0c}
-    metadata: {<<: *version, enterprise: false, kas: {enabled: false, externalUrl: null, version: null}}
     token: {id: 1, name: demo, user_id: 1, scopes: [api], active: true, revoked: false, expires_at: null}
 users:
   {in: [root], keys: [username, id], id: 1, closed: true, missing: User, web: /,
