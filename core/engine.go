@@ -1,60 +1,18 @@
-// Package core runs GitLab actions for an assistant, with no network, disk or
-// clock of its own. An [Engine] holds a catalog and the operator's policy. A
-// [Session] joins it to one credential's ports, and every call goes one way:
-// resolve the action, coerce its arguments, apply policy, send, read the page
-// info, then project, mask and budget the answer.
 package core
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/exclusive"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/route"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/search"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
 )
-
-// Options is the operator's policy. The zero value allows whatever the token
-// does, asks to confirm destructive calls and masks secrets.
-type Options struct {
-	// Tier pins the licence tier. Nil detects it for each session.
-	Tier *action.Tier
-	// ReadOnly withholds every write. It wins over SafeMode.
-	ReadOnly bool
-	// SafeMode answers a write with the request that would have been sent.
-	SafeMode bool
-	// NoDestructive withholds destructive actions and calls.
-	NoDestructive bool
-	// SkipConfirmation runs destructive calls without confirmation.
-	SkipConfirmation bool
-	// IgnoreScopes leaves it to GitLab to refuse what a token's scopes or
-	// fine-grained grant forbid.
-	IgnoreScopes bool
-	// RevealSecrets turns masking off.
-	RevealSecrets bool
-	// Exclude removes actions by ID, individual tool name or meta-tool name,
-	// and with them those that always call one. Blank names are skipped.
-	Exclude []string
-	// AllowedNamespaces confines calls to these groups and projects, by full path.
-	AllowedNamespaces []string
-	// DefaultProject fills in a required project that a call leaves out.
-	DefaultProject string
-	// MaxResultBytes bounds each form of a result: 40,000 by default, at least 2,000.
-	MaxResultBytes int
-	// MaxUploadBytes bounds an upload: 2 GiB by default.
-	MaxUploadBytes int64
-	// Revalidate is how long a token's scopes or grant are trusted: 15 minutes by default.
-	Revalidate time.Duration
-	// ResourceURI, if set, returns the URI of the resource that holds what a
-	// read shows, or "".
-	ResourceURI func(actionID string, args action.Args) string
-}
 
 // Engine is a catalog under a policy. It is safe for concurrent use, and one
 // serves any number of sessions.
@@ -64,36 +22,36 @@ type Engine struct {
 	byName   map[string]*Entry
 	warnings []string
 	index    func() *search.Index
+	// declaring finds, by a route's shape, the action whose account of it others inherit.
+	declaring func() map[route.Route]*Entry
 	// routes holds an *Entry for each route that actions' code has sent.
 	routes sync.Map
+	// objects are those that a call is now reading in order to change them.
+	objects exclusive.Objects
 }
 
 // NewEngine checks the actions and options. It keeps the slice and fills in
 // each Kind, so the caller must not change it afterwards, but may make further
 // engines from it. Schemas and the search index are built on first use.
 func NewEngine(actions []action.Action, options Options) (*Engine, error) {
-	options.MaxResultBytes = cmp.Or(options.MaxResultBytes, 40_000)
-	options.MaxUploadBytes = cmp.Or(options.MaxUploadBytes, 2<<30)
-	options.Revalidate = cmp.Or(options.Revalidate, 15*time.Minute)
-	if options.MaxResultBytes < view.MinimumBudget {
-		return nil, fmt.Errorf("the result size limit (GITLAB_MCP_MAX_RESULT_BYTES) must be at least %d bytes", view.MinimumBudget)
-	}
-	if options.Tier != nil {
-		options.Tier = new(*options.Tier)
-	}
-	options.Exclude = slices.DeleteFunc(slices.Clone(options.Exclude), func(name string) bool { return strings.TrimSpace(name) == "" })
-	options.AllowedNamespaces = slices.Clone(options.AllowedNamespaces)
-	for i, path := range options.AllowedNamespaces {
-		if path = param.FullPath(path); path == "" || strings.ContainsAny(path, ":*") || param.IsNumber(path) {
-			return nil, fmt.Errorf("the allowed namespace %q (GITLAB_MCP_ALLOWED_NAMESPACES) must be a full path, such as acme or acme/shop", options.AllowedNamespaces[i])
-		}
-		options.AllowedNamespaces[i] = path
-	}
-	e := &Engine{options: options, entries: make([]*Entry, 0, len(actions)), byName: make(map[string]*Entry, 2*len(actions))}
-	if err := e.register(actions); err != nil {
+	options, err := options.checked()
+	if err != nil {
 		return nil, err
 	}
-	e.exclude()
+	e := &Engine{options: options, byName: make(map[string]*Entry, 2*len(actions))}
+	declared, err := e.register(actions)
+	if err != nil {
+		return nil, err
+	}
+	e.entries = slices.Clone(declared)
+	slices.SortFunc(e.entries, func(a, b *Entry) int { return strings.Compare(a.ID, b.ID) })
+	for _, entry := range e.entries {
+		if err := e.checkReferences(entry); err != nil {
+			return nil, fmt.Errorf("action %s: %w", entry.ID, err)
+		}
+	}
+	e.narrow()
+	e.declaring = sync.OnceValue(func() map[route.Route]*Entry { return declaringByRoute(declared) })
 	e.index = sync.OnceValue(func() *search.Index {
 		listed := make([]*action.Action, len(e.entries))
 		for i, entry := range e.entries {
@@ -104,74 +62,81 @@ func NewEngine(actions []action.Action, options Options) (*Engine, error) {
 	return e, nil
 }
 
-func (e *Engine) register(actions []action.Action) error {
+// register fills byName, and returns the entries in the order of the actions.
+func (e *Engine) register(actions []action.Action) ([]*Entry, error) {
+	entries := make([]*Entry, 0, len(actions))
 	for i := range actions {
-		a := &actions[i]
-		if a.AliasOf != "" {
-			target := slices.IndexFunc(actions, func(t action.Action) bool { return t.ID == a.AliasOf && t.AliasOf == "" })
-			if target < 0 {
-				return fmt.Errorf("action %s is an alias of %s, which is no action", a.ID, a.AliasOf)
-			}
-			alias := actions[target]
-			alias.ID, alias.Tool, alias.AliasOf, alias.Summary = a.ID, a.Tool, a.AliasOf, cmp.Or(a.Summary, alias.Summary)
-			alias.Params = slices.Concat(alias.Params, a.Params)
-			a = &alias
+		a, err := standFor(&actions[i], actions)
+		if err != nil {
+			return nil, err
 		}
 		switch {
 		case !strings.Contains(a.ID, ".") || route.Is(a.ID) || a.ID != strings.ToLower(a.ID) || e.byName[a.ID] != nil:
-			return fmt.Errorf("action ID %q must be unique and have the form domain.name, in lower case", a.ID)
+			return nil, fmt.Errorf("action ID %q must be unique and have the form domain.name, in lower case", a.ID)
 		case a.Tool != strings.ToLower(a.Tool):
-			return fmt.Errorf("the tool name of action %s must be in lower case", a.ID)
+			return nil, fmt.Errorf("the tool name of action %s must be in lower case", a.ID)
 		case a.Route == "" && a.Run == nil:
-			return fmt.Errorf("action %s needs a Route or Run", a.ID)
+			return nil, fmt.Errorf("action %s needs a Route or Run", a.ID)
 		}
 		entry := e.newEntry(a)
-		e.entries, e.byName[a.ID] = append(e.entries, entry), entry
-		if a.Tool != "" && (e.byName[a.Tool] == nil || a.AliasOf == "") {
-			if other := e.byName[a.Tool]; other != nil && other.AliasOf == "" {
-				return fmt.Errorf("actions %s and %s have the same tool name", other.ID, a.ID)
+		entries, e.byName[a.ID] = append(entries, entry), entry
+		// An alias may share the tool name of the action that it stands for.
+		if other := e.byName[a.Tool]; a.Tool != "" && (other == nil || a.AliasOf == "") {
+			if other != nil && other.AliasOf == "" {
+				return nil, fmt.Errorf("actions %s and %s have the same tool name", other.ID, a.ID)
 			}
 			e.byName[a.Tool] = entry
 		}
 	}
-	slices.SortFunc(e.entries, func(a, b *Entry) int { return strings.Compare(a.ID, b.ID) })
-	if i := slices.IndexFunc(e.entries, func(entry *Entry) bool { return entry.loops(nil) }); i >= 0 {
-		return fmt.Errorf("action %s, or one that it uses, calls itself", e.entries[i].ID)
-	}
-	return nil
+	return entries, nil
 }
 
-// exclude removes the named actions, then their aliases and the actions that
-// cannot work without them.
-func (e *Engine) exclude() {
-	excluded := map[string]bool{}
-	for _, name := range e.options.Exclude {
-		name, matched := strings.ToLower(strings.TrimSpace(name)), false
-		for _, entry := range e.entries {
-			if name == entry.ID || name == entry.Tool || name == entry.MetaTool || entry == e.metaEntry(name) {
-				excluded[entry.ID], matched = true, true
-				// A second name with nothing of its own is the action itself.
-				if target := e.byName[entry.AliasOf]; target != nil && name != entry.MetaTool && len(target.action.Params) == len(entry.action.Params) {
-					excluded[target.ID] = true
+// standFor returns an alias filled in from its action, and any other action as it is.
+func standFor(a *action.Action, actions []action.Action) (*action.Action, error) {
+	if a.AliasOf == "" {
+		return a, nil
+	}
+	for i := range actions {
+		if actions[i].ID == a.AliasOf && actions[i].AliasOf == "" {
+			alias := actions[i]
+			alias.ID, alias.Tool, alias.AliasOf = a.ID, a.Tool, a.AliasOf
+			alias.Summary, alias.Params = cmp.Or(a.Summary, alias.Summary), slices.Concat(alias.Params, a.Params)
+			return &alias, nil
+		}
+	}
+	return nil, fmt.Errorf("action %s is an alias of %s, which is no action", a.ID, a.AliasOf)
+}
+
+// checkReferences checks the routes and the actions that an entry names.
+func (e *Engine) checkReferences(entry *Entry) error {
+	a := entry.action
+	for _, routes := range [][]string{{a.Route, a.Paid, a.OlderRoute}, a.Or} {
+		for _, text := range routes {
+			if _, err := route.Parse(text); err != nil {
+				return err
+			}
+		}
+	}
+	for _, targets := range [][]string{a.Uses, a.MayUse} {
+		for _, target := range targets {
+			if route.Is(target) {
+				if _, err := route.Parse(target); err != nil {
+					return err
 				}
-			}
-		}
-		if !matched {
-			e.warnings = append(e.warnings, fmt.Sprintf("the exclusion %q matches no meta-tool, tool or action", name))
-		}
-	}
-	for before := 0; len(excluded) > before; {
-		before = len(excluded)
-		for _, entry := range e.entries {
-			if excluded[entry.AliasOf] || slices.ContainsFunc(entry.action.Uses, func(id string) bool { return excluded[id] }) {
-				excluded[entry.ID] = true
+			} else if e.byName[target] == nil {
+				return fmt.Errorf("it uses %q, which is no action", target)
 			}
 		}
 	}
-	for id := range excluded {
-		e.byName[id].excluded = true
+	for _, id := range a.Next {
+		if e.byName[id] == nil {
+			return fmt.Errorf("its Next has %q, which is no action", id)
+		}
 	}
-	e.entries = slices.DeleteFunc(e.entries, func(entry *Entry) bool { return entry.excluded })
+	if entry.loops(nil) {
+		return errors.New("it, or an action that it uses, calls itself")
+	}
+	return nil
 }
 
 // MaxResultBytes returns the size limit of a result.
@@ -192,7 +157,7 @@ func (e *Engine) Entry(name string) (*Entry, bool) {
 	if entry == nil {
 		entry = e.metaEntry(name)
 	}
-	if entry == nil || entry.excluded {
+	if entry == nil || entry.excluded || entry.notIncluded {
 		return nil, false
 	}
 	return entry, true

@@ -15,7 +15,7 @@ const (
 	UnknownAction   Code = "unknown_action"  // no such action, or an excluded one
 	Withheld        Code = "withheld"        // tier, token or the operator's settings forbid it
 	Unconfirmed     Code = "unconfirmed"     // a destructive call lacks confirmation
-	Blocked         Code = "blocked"         // safe mode stopped a write, which Session.Call reports as a result
+	Blocked         Code = "blocked"         // a rehearsal cannot go on. Only an action's code sees this
 	Unauthenticated Code = "unauthenticated" // the token is missing, or GitLab rejects it
 	Forbidden       Code = "forbidden"       // GitLab does not let this user or token do it
 	NotFound        Code = "not_found"       // it does not exist, or is hidden from this user
@@ -60,4 +60,28 @@ func ErrorCode(err error) Code {
 		return failure.Code
 	}
 	return Internal
+}
+
+// asInvalid gives a plain error the code Invalid.
+func asInvalid(err error) error {
+	if _, coded := errors.AsType[*Error](err); err == nil || coded {
+		return err
+	}
+	return &Error{Code: Invalid, Message: err.Error()}
+}
+
+func panicked(cause any) error {
+	return Errorf(Internal, "The call hit a fault in this server (%v). "+
+		"If it was a write, check whether it happened before repeating it.", cause)
+}
+
+// withSentence adds to an error's message, and keeps its code.
+func withSentence(err error, sentence string) error {
+	failure, coded := errors.AsType[*Error](err)
+	if !coded {
+		return fmt.Errorf("%w. %s", err, sentence)
+	}
+	longer := *failure
+	longer.Message = err.Error() + " " + sentence
+	return &longer
 }

@@ -24,10 +24,13 @@ const (
 )
 
 type match struct {
-	ID             string      `json:"id"`
-	Description    string      `json:"description"`
-	Destructive    bool        `json:"destructive"`
-	Withheld       string      `json:"withheld,omitempty"`
+	ID          string `json:"id"`
+	Description string `json:"description"`
+	Destructive bool   `json:"destructive"`
+	Tool        string `json:"tool,omitempty"`
+	Withheld    string `json:"withheld,omitempty"`
+	// NeedsTier marks a paid action that can be called, under a tier that is only guessed.
+	NeedsTier      string      `json:"needs_tier,omitempty"`
 	RequiredParams []string    `json:"required_params"`
 	SchemaURI      string      `json:"schema_uri"`
 	Example        example     `json:"example"`
@@ -49,9 +52,23 @@ type matches struct {
 // Find ranks the actions for a plain sentence, an ID or a pasted URL, and
 // returns up to limit of them (5 by default, 50 at most), each with a call to
 // fill in. Withheld matches are marked, as far as Withheld can tell within ctx.
-func (s *Session) Find(ctx context.Context, query string, limit int) (result *Result, err error) {
+func (s *Session) Find(ctx context.Context, query string, limit int) (*Result, error) {
+	return s.Search(ctx, Query{Text: query, Limit: limit})
+}
+
+// Query is a search for actions.
+type Query struct {
+	// Text and Limit are as in Find.
+	Text  string
+	Limit int
+	// ToolFor, if set, names the tool that runs each match.
+	ToolFor func(*Entry) string
+}
+
+// Search is Find with more choices.
+func (s *Session) Search(ctx context.Context, q Query) (result *Result, err error) {
 	defer s.tidyError(&err)
-	query = strings.TrimSpace(query)
+	query, limit := strings.TrimSpace(q.Text), q.Limit
 	if query == "" || utf8.RuneCountInString(query) > maxQueryLength {
 		return nil, Errorf(Invalid, "query must say in 1 to %d characters what you want to do.", maxQueryLength)
 	}
@@ -69,7 +86,14 @@ func (s *Session) Find(ctx context.Context, query string, limit int) (result *Re
 	var entries []*Entry
 	for _, id := range s.engine.rank(sentence, cmp.Or(name, pasted.Action), limit) {
 		entry := s.engine.byName[id]
-		entries, found.Results = append(entries, entry), append(found.Results, s.match(ctx, entry, pasted))
+		m := s.match(ctx, entry, pasted)
+		if q.ToolFor != nil {
+			m.Tool = q.ToolFor(entry)
+		}
+		entries, found.Results = append(entries, entry), append(found.Results, m)
+	}
+	if here, ok := locate(ctx, s.conn.Checkout); ok && s.engine.options.DefaultProject == "" {
+		found.Notices = append(found.Notices, "Without project_id, a call goes to the checkout's project, "+here.Project+".")
 	}
 	size, budget := func() int { return len(action.Marshal(found)) }, s.engine.options.MaxResultBytes*9/10
 	for size() > budget && len(found.Results) > 1 {
@@ -128,7 +152,11 @@ func (s *Session) match(ctx context.Context, entry *Entry, pasted reference.Refe
 			m.RequiredParams = append(m.RequiredParams, p.Name)
 		}
 	}
-	if withheld := s.Withheld(ctx, entry); withheld != nil {
+	switch withheld := s.Withheld(ctx, entry); {
+	case withheld == nil:
+	case withheld.Cause == "tier" && withheld.Callable:
+		m.NeedsTier = entry.Tier.String()
+	default:
 		m.Withheld = withheld.Message
 	}
 	if named := (action.Args{}); pasted.Action != "" && entry.spec().Fill(named, pasted, "") == nil {
@@ -149,6 +177,12 @@ func (found matches) markdown() string {
 		}
 		if result.Withheld != "" {
 			m.Line("   Withheld: " + result.Withheld)
+		}
+		if result.NeedsTier != "" {
+			m.Line("   Needs the " + result.NeedsTier + " tier. GitLab judges a call.")
+		}
+		if result.Tool != "" {
+			m.Line("   Tool: " + result.Tool)
 		}
 		m.Line("   Call: " + string(action.Marshal(result.Example)))
 		m.Line("   Schema: " + cmp.Or(string(result.InputSchema), result.SchemaURI))

@@ -6,7 +6,6 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/grant"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/route"
 )
 
 // FineGrained returns what a fine-grained token needs to run the action, as
@@ -19,7 +18,10 @@ func (e *Entry) needs() *grant.Block {
 		return block
 	}
 	ways := e.ways()
-	sometimes := slices.DeleteFunc(e.Requests().Sometimes, func(request string) bool { return slices.Contains(slices.Concat(ways...), request) })
+	inSomeWay := slices.Concat(ways...)
+	sometimes := slices.DeleteFunc(e.Requests().Sometimes, func(request string) bool {
+		return slices.Contains(inSomeWay, request)
+	})
 	e.lazyNeeds.Store(grant.NewBlock(ways, sometimes))
 	return e.lazyNeeds.Load()
 }
@@ -27,7 +29,7 @@ func (e *Entry) needs() *grant.Block {
 // ways returns the lists of requests of which every call sends one whole.
 func (e *Entry) ways() [][]string {
 	ways := [][]string{nil}
-	if own := route.All(e.action); own != nil {
+	if own := e.ownRoutes(); own != nil {
 		ways = slices.Collect(slices.Chunk(own, 1))
 	}
 	for _, target := range append(slices.Clip(e.action.Uses), milestoneRoute(e.spec())) {
@@ -74,7 +76,8 @@ func (e *Engine) Permissions(entries []*Entry) (needed []Permission, denied []Wi
 	for _, entry := range entries {
 		block := entry.needs()
 		if block.Denied != nil {
-			denied = append(denied, *entry.withholding(block.Denied.Cause, new(grant.Grant).Judge(block).Reason))
+			refusal := new(grant.Grant).Judge(block)
+			denied = append(denied, *entry.withholding(block.Denied.Cause, refusal.Reason))
 			continue
 		}
 		plan.Add(block, cmp.Or(entry.AliasOf, entry.ID), false)
@@ -85,7 +88,7 @@ func (e *Engine) Permissions(entries []*Entry) (needed []Permission, denied []Wi
 		own("finding the tier as an administrator", true, "GET /license")
 	}
 	if len(e.options.AllowedNamespaces) > 0 {
-		const purpose = "checking GITLAB_MCP_ALLOWED_NAMESPACES"
+		purpose := "checking " + e.options.Names.AllowedNamespaces
 		for _, entry := range entries {
 			for name, ref := range entry.spec().Refs {
 				for _, root := range namespaceRoots[ref.Target] {

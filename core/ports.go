@@ -97,6 +97,23 @@ type Files interface {
 	Save(path string, overwrite bool, content io.Reader) (string, error)
 }
 
+// FileInspector is a Files port that can tell what is at stake. Without one,
+// every overwrite needs consent, and no upload does.
+type FileInspector interface {
+	// Exists reports whether saving to path would replace a file.
+	Exists(path string) bool
+	// Foreign reports whether path may be read only as part of a folder that
+	// other programs share, such as the temporary one.
+	Foreign(path string) bool
+}
+
+// Checkout knows the git repository in the user's working folder.
+type Checkout interface {
+	// Locate returns where that is now on the connection's instance, and false
+	// if it has no remote there. It sends no request.
+	Locate(ctx context.Context) (action.Location, bool)
+}
+
 // Clock tells the time and waits.
 type Clock interface {
 	// Now returns the present time, in any zone.

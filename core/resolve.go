@@ -8,11 +8,24 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/parallel"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/route"
 )
+
+// resolver is the second step: it turns usernames, titles and paths into the
+// form that GitLab wants, and asks for each once in a call.
+type resolver struct {
+	link *link
+
+	mu      sync.Mutex
+	lookUps map[string]func() (action.JSON, error)
+}
+
+// lookUpsAtOnce bounds the look-ups for one parameter that are in flight.
+const lookUpsAtOnce = 8
 
 // namespaceRoots are the collections in which a path or number is looked up.
 var namespaceRoots = map[param.Target][]string{
@@ -44,51 +57,38 @@ func lookupRoutes(spec *param.Spec) []string {
 
 // milestoneRoute returns the list in which a milestone_iid is found, or "".
 func milestoneRoute(spec *param.Spec) string {
-	_, path := route.Split(spec.Action.Route)
-	if list, _, found := strings.Cut(path, "/{"+param.MilestoneID+"}"); found {
+	if list, _, found := strings.Cut(spec.Route().Path, "/{"+param.MilestoneID+"}"); found {
 		return "GET " + list
 	}
 	return ""
 }
 
-// resolve returns the arguments with usernames, titles and paths turned into
-// the form that GitLab wants. The arguments have passed guard.
-func (r *run) resolve(ctx context.Context, entry *Entry, args action.Args) (action.Args, error) {
-	spec, resolved := entry.spec(), args.With(nil)
+// resolve returns admitted arguments as GitLab wants them. Its look-ups run side by side.
+func (r *resolver) resolve(ctx context.Context, spec *param.Spec, args action.Args) (action.Args, error) {
+	var pending []action.Param
 	for _, p := range spec.Params {
-		ref := spec.Refs[p.Name]
-		if ref.Form == param.AnyForm || !args.Has(p.Name) {
-			continue
-		}
-		var names []string
-		param.Walk("", args[p.Name], func(_, text string) {
-			if ref.Target == param.User {
-				names = append(names, strings.Split(text, ",")...)
-			} else {
-				names = append(names, text)
-			}
-		})
-		values := make([]any, len(names))
-		for i, name := range names {
-			value, err := r.resolveOne(ctx, spec, ref, strings.TrimSpace(name), args)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", p.Name, err)
-			}
-			if names[i], values[i] = value, value; param.IsNumber(value) && ref.Form == param.ByNumber {
-				values[i] = json.Number(cmp.Or(strings.TrimLeft(value, "0"), "0"))
-			}
-		}
-		switch {
-		case p.Type == action.Array:
-			resolved[p.Name] = values
-		case len(values) == 1:
-			resolved[p.Name] = values[0]
-		default:
-			resolved[p.Name] = strings.Join(names, ",")
+		if args.Has(p.Name) && spec.Refs[p.Name].Form != param.AnyForm {
+			pending = append(pending, p)
 		}
 	}
+	type found struct {
+		value any
+		err   error
+	}
+	results := parallel.Map(pending, len(pending), func(p action.Param) found {
+		value, err := r.resolveParam(ctx, spec, p, args)
+		return found{value, err}
+	})
+	resolved := args.With(nil)
+	for i, p := range pending {
+		if results[i].err != nil {
+			return nil, fmt.Errorf("%s: %w", p.Name, results[i].err)
+		}
+		resolved[p.Name] = results[i].value
+	}
 	if milestoneRoute(spec) != "" {
-		id, err := r.milestone(ctx, spec, args, "iid", args.Str(param.MilestoneIID), url.Values{"iids[]": {args.Str(param.MilestoneIID)}})
+		iid := args.Str(param.MilestoneIID)
+		id, err := r.milestone(ctx, spec, args, "iid", iid, url.Values{"iids[]": {iid}})
 		if err != nil {
 			return nil, err
 		}
@@ -97,10 +97,48 @@ func (r *run) resolve(ctx context.Context, entry *Entry, args action.Args) (acti
 	return resolved, nil
 }
 
+// resolveParam returns the JSON value of one parameter, which may name several things.
+func (r *resolver) resolveParam(ctx context.Context, spec *param.Spec, p action.Param, args action.Args) (any, error) {
+	ref := spec.Refs[p.Name]
+	var names []string
+	param.Walk("", args[p.Name], func(_, text string) {
+		if ref.Target == param.User {
+			names = append(names, strings.Split(text, ",")...)
+		} else {
+			names = append(names, text)
+		}
+	})
+	type found struct {
+		text string
+		err  error
+	}
+	results := parallel.Map(names, lookUpsAtOnce, func(name string) found {
+		text, err := r.resolveOne(ctx, spec, ref, strings.TrimSpace(name), args)
+		return found{text, err}
+	})
+	values := make([]any, len(names))
+	for i, result := range results {
+		if result.err != nil {
+			return nil, result.err
+		}
+		names[i], values[i] = result.text, result.text
+		if ref.Form == param.ByNumber && param.IsNumber(result.text) {
+			values[i] = json.Number(cmp.Or(strings.TrimLeft(result.text, "0"), "0"))
+		}
+	}
+	switch {
+	case p.Type == action.Array:
+		return values, nil
+	case len(values) == 1:
+		return values[0], nil
+	}
+	return strings.Join(names, ","), nil
+}
+
 // wildcards are the words that GitLab's filters take in place of an ID.
 var wildcards = []string{"", "none", "any", "upcoming", "started"}
 
-func (r *run) resolveOne(ctx context.Context, spec *param.Spec, ref param.Ref, name string, args action.Args) (string, error) {
+func (r *resolver) resolveOne(ctx context.Context, spec *param.Spec, ref param.Ref, name string, args action.Args) (string, error) {
 	username := strings.TrimPrefix(name, "@")
 	switch {
 	case ref.Target == param.User && strings.EqualFold(username, "me"):
@@ -134,7 +172,7 @@ func (r *run) resolveOne(ctx context.Context, spec *param.Spec, ref param.Ref, n
 }
 
 // milestone returns the ID of the milestone whose field has the given value.
-func (r *run) milestone(ctx context.Context, spec *param.Spec, args action.Args, field, value string, query url.Values) (string, error) {
+func (r *resolver) milestone(ctx context.Context, spec *param.Spec, args action.Args, field, value string, query url.Values) (string, error) {
 	home := spec.Home("")
 	if !args.Has(home) {
 		return "", Errorf(Invalid, "a milestone can be found by its %s only within a project or group. Give its ID.", field)
@@ -161,7 +199,7 @@ func (r *run) milestone(ctx context.Context, spec *param.Spec, args action.Args,
 }
 
 // namespace returns the number and the full path of a project or group.
-func (r *run) namespace(ctx context.Context, target param.Target, name string) (id, path string, err error) {
+func (r *resolver) namespace(ctx context.Context, target param.Target, name string) (id, path string, err error) {
 	if global, ok := strings.CutPrefix(name, "gid://gitlab/"); ok {
 		model, number, _ := strings.Cut(global, "/")
 		if name, target = number, param.Namespace; model == "Project" {
@@ -182,23 +220,20 @@ func (r *run) namespace(ctx context.Context, target param.Target, name string) (
 
 // lookUp reads a route once in a call. Only identifiers are taken from it, so
 // exclusions do not apply.
-func (r *run) lookUp(ctx context.Context, path string, query url.Values) (action.JSON, error) {
+func (r *resolver) lookUp(ctx context.Context, path string, query url.Values) (action.JSON, error) {
 	key := path + "?" + query.Encode()
 	r.mu.Lock()
-	value, ok := r.looked[key]
+	read, asked := r.lookUps[key]
+	if !asked {
+		read = sync.OnceValues(func() (action.JSON, error) {
+			out, err := r.link.get(ctx, &Request{Method: "GET", Path: path, Query: query, Repeatable: true})
+			return out.Value, err
+		})
+		if r.lookUps == nil {
+			r.lookUps = map[string]func() (action.JSON, error){}
+		}
+		r.lookUps[key] = read
+	}
 	r.mu.Unlock()
-	if ok {
-		return value, nil
-	}
-	out, err := r.get(ctx, &Request{Method: "GET", Path: path, Query: query, Repeatable: true})
-	if err != nil {
-		return "", err
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.looked == nil {
-		r.looked = map[string]action.JSON{}
-	}
-	r.looked[key] = out.Value
-	return out.Value, nil
+	return read()
 }

@@ -3,148 +3,165 @@ package core
 import (
 	"context"
 	"errors"
-	"sync"
+	"slices"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/route"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/ledger"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
 )
 
-// run is the state of one call, shared by every action that takes part in it.
+// run takes one call through the steps. Every action that takes part in the
+// call shares it.
 type run struct {
-	*Session
-	call Call
-	top  *Entry
-	// unlimited is set for Session.Read, which has no size limit.
-	unlimited bool
+	session *Session
+	call    Call
+	top     *Entry
+	// forCode is set for Session.Read, whose answer has no size limit.
+	forCode bool
 
-	mu sync.Mutex
-	// wrote is set once a write has left, after which the call cannot be replayed.
-	wrote bool
-	// blocked is the write that safe mode stopped.
-	blocked action.JSON
-	// suspension is the Asker's own error, after which no write may leave.
-	suspension error
-	progress   int64
-	// looked holds the answers of look-ups by their request.
-	looked map[string]action.JSON
-	// operations are the GraphQL requests that were sent.
-	operations []string
+	gate     *gate
+	user     *user
+	admitter *admitter
+	resolver *resolver
+	sender   *sender
 }
 
-// execute takes one action all the way, and returns its prepared arguments too.
-func (r *run) execute(ctx context.Context, entry *Entry, given action.Args, inner bool) (out action.Output, args action.Args, err error) {
-	if !inner {
-		defer r.redact(&out, &err)
+// outcome is what a run leaves for the present step.
+type outcome struct {
+	output action.Output
+	// args are the caller's, prepared.
+	args   action.Args
+	masker view.Masker
+	writes []ledger.Write
+	// plan is set instead of output when safe mode stopped the writes.
+	plan *plan
+}
+
+func (s *Session) newRun(call Call, top *Entry) *run {
+	options := &s.engine.options
+	gate := newGate(options, top, call.Confirm)
+	user := &user{asker: call.Asker, progress: call.Progress, gate: gate}
+	resolver := &resolver{link: &s.link}
+	admitter := &admitter{
+		options: options, top: top, readOnly: call.ReadOnly, access: &s.access, resolver: resolver, gate: gate,
+		baseURL: s.conn.URL, files: s.conn.Files, clock: s.conn.Clock, checkout: s.conn.Checkout,
 	}
-	args, resolved, notices, err := r.admit(ctx, entry, given, inner)
-	if err != nil {
-		return action.Output{}, args, err
+	sender := &sender{
+		options: options, top: top, link: &s.link, access: &s.access, admitter: admitter, gate: gate,
+		files: s.conn.Files, progress: user.report,
 	}
-	run := entry.action.Run
-	if run == nil {
-		run = func(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-			return env.Send(ctx, args)
+	return &run{
+		session: s, call: call, top: top,
+		gate: gate, user: user, admitter: admitter, resolver: resolver, sender: sender,
+	}
+}
+
+// perform runs the call to its end, and accounts for its writes.
+func (r *run) perform(ctx context.Context) (outcome, error) {
+	done, err := r.withConsent(ctx)
+	done.writes = r.gate.ledger.Writes(ledger.Sent, ledger.Failed, ledger.Unknown)
+	done.masker = r.sender.masker()
+	for _, write := range done.writes {
+		if r.call.OnWrite != nil {
+			r.call.OnWrite(Write{r.top.ID, write.Method, write.Path, write.Target, string(write.State)})
 		}
 	}
-	out, err = run(ctx, &env{r, entry, inner}, resolved)
+	if suspension := r.gate.suspended(); suspension != nil {
+		return outcome{}, suspension
+	}
+	done.output, err = r.session.access.explainGrant(ctx, r.top, r.sender.sentOperations(), done.output, err)
+
+	allSent := !slices.ContainsFunc(done.writes, func(write ledger.Write) bool { return write.State != ledger.Sent })
+	switch {
+	case err == nil && !allSent:
+		done.output.Notices = append(done.output.Notices, "Not every write succeeded. "+r.gate.ledger.Report())
+	case err != nil && (len(done.writes) > 1 || len(done.writes) == 1 && allSent):
+		err = withSentence(err, "The writes of this call: "+r.gate.ledger.Report())
+	}
+	if port, ok := r.session.conn.REST.(Redactor); ok {
+		err = redact(port, &done, err)
+	}
+	return done, err
+}
+
+// withConsent runs the action. If that was only a rehearsal, it runs it again
+// once the user has agreed to the plan.
+func (r *run) withConsent(ctx context.Context) (outcome, error) {
+	done, err := r.attempt(ctx)
+	plan := r.gate.plan(err)
+	switch {
+	case plan == nil || r.gate.suspended() != nil:
+		return done, err
+	case ctx.Err() != nil:
+		return done, r.session.link.failedRead(ctx.Err())
+	case r.session.engine.options.SafeMode:
+		return outcome{args: done.args, plan: plan}, nil
+	}
+	if len(plan.harms) > 0 {
+		// Someone who has just filled in a form is there to be asked.
+		if err := r.user.agree(ctx, plan, r.call.AskToConfirm || r.user.hasAnswered()); err != nil {
+			return done, err
+		}
+	}
+	r.gate.open(plan)
+	return r.attempt(ctx)
+}
+
+func (r *run) attempt(ctx context.Context) (done outcome, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = panicked(cause) // The ledger is still to be reported.
+		}
+	}()
+	done.output, done.args, err = r.execute(ctx, r.top, r.call.Args, false)
+	return done, err
+}
+
+// execute takes one action through admit, resolve and send, or its own code in
+// place of send. An inner action is one that another's code calls.
+func (r *run) execute(
+	ctx context.Context, entry *Entry, given action.Args, inner bool,
+) (out action.Output, args action.Args, err error) {
+	args, notices, err := r.admitter.admit(ctx, entry, given, inner)
+	if err != nil {
+		return out, args, err
+	}
+	resolved, err := r.resolver.resolve(ctx, entry.spec(), args)
+	if err != nil {
+		return out, args, err
+	}
+	env := &env{run: r, entry: entry, inner: inner}
+	if entry.action.Run != nil {
+		out, err = entry.action.Run(ctx, env, resolved)
+	} else {
+		out, err = env.Send(ctx, resolved)
+	}
 	out.Notices = append(notices, out.Notices...)
-	if !inner {
-		out, err = r.explainGrant(ctx, out, err)
-	}
 	return out, args, err
-}
-
-// admit prepares the arguments, applies policy, and returns them again with
-// names resolved to what GitLab wants.
-func (r *run) admit(ctx context.Context, entry *Entry, given action.Args, inner bool) (args, resolved action.Args, notices []string, err error) {
-	isRoute := route.Is(entry.ID)
-	if !isRoute {
-		if err := r.refusal(ctx, entry); err != nil {
-			return nil, nil, nil, err
-		}
-	}
-	setting := param.Setting{BaseURL: r.conn.URL, DefaultProject: r.engine.options.DefaultProject}
-	if args, notices, err = entry.spec().Prepare(given, setting); err != nil {
-		return nil, nil, nil, Errorf(Invalid, "%s: %v", entry.ID, err)
-	}
-	if !isRoute {
-		err = r.requireAnchor(entry, args)
-	}
-	if err == nil && !inner {
-		err = r.refuseMask(args)
-	}
-	if err == nil {
-		err = r.guard(ctx, entry, args)
-	}
-	if err == nil {
-		resolved, err = r.resolve(ctx, entry, args)
-	}
-	// Hidden defaults are not the caller's to repeat in a next call.
-	shown := args.With(nil)
-	for _, p := range entry.spec().Params {
-		if p.Hidden {
-			delete(shown, p.Name)
-		}
-	}
-	return shown, resolved, notices, err
-}
-
-var errCannotAsk = Errorf(Unconfirmed, "The user cannot be asked through this client.")
-
-// askUser lets the Asker suspend the call, unless a replay would repeat a write.
-func (r *run) askUser(ctx context.Context, question action.Question) (action.Answer, error) {
-	r.mu.Lock()
-	wrote := r.wrote
-	r.mu.Unlock()
-	if r.call.Asker == nil || wrote {
-		return action.Answer{}, errCannotAsk
-	}
-	answer, err := r.call.Asker.Ask(ctx, question)
-	if err != nil {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		if r.wrote { // meanwhile, on another goroutine
-			return action.Answer{}, errCannotAsk
-		}
-		r.suspension = err
-		return action.Answer{}, err
-	}
-	if !answer.Accepted || question.Fields == nil {
-		return action.Answer{Accepted: answer.Accepted}, nil
-	}
-	if answer.Values, err = param.Answer(question.Fields, answer.Values); err != nil {
-		return action.Answer{}, Errorf(Invalid, "The answer to the form: %v", err)
-	}
-	return answer, nil
-}
-
-func (r *run) report(done, total int64, message string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.call.Progress != nil && done > r.progress {
-		r.progress = done
-		r.call.Progress.Report(done, total, message)
-	}
 }
 
 // redact takes the session's own credential out of a call's outcome, should
 // GitLab repeat it. It comes last, so that what a job writes back is unchanged.
-func (r *run) redact(out *action.Output, err *error) {
-	port, ok := r.conn.REST.(Redactor)
-	if !ok {
-		return
+func redact(port Redactor, done *outcome, err error) error {
+	out := &done.output
+	clean := action.JSON(port.Redact(string(out.Value)))
+	if clean != out.Value {
+		out.Notices = append(out.Notices, "This server's own token was in the answer, and is shown as a placeholder.")
 	}
-	out.Value, r.blocked = action.JSON(port.Redact(string(out.Value))), action.JSON(port.Redact(string(r.blocked)))
+	out.Value = clean
 	for i, notice := range out.Notices {
 		out.Notices[i] = port.Redact(notice)
 	}
 	if out.Page != nil {
 		out.Page.NextCursor = port.Redact(out.Page.NextCursor)
 	}
-	if failure, ok := errors.AsType[*Error](*err); ok {
-		if clean := port.Redact((*err).Error()); clean != (*err).Error() {
-			*err = &Error{Code: failure.Code, Message: clean, Status: failure.Status, RetryAfter: failure.RetryAfter}
+	if done.plan != nil {
+		done.plan.redact(port)
+	}
+	if failure, ok := errors.AsType[*Error](err); ok {
+		if message := port.Redact(err.Error()); message != err.Error() {
+			return &Error{Code: failure.Code, Message: message, Status: failure.Status, RetryAfter: failure.RetryAfter}
 		}
 	}
+	return err
 }

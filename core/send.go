@@ -5,132 +5,217 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
+	"sync"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/etag"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/facts"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/ledger"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/page"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/request"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/route"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/version"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
 )
 
-// answer is a successful response whose body is still to be read.
-type answer struct {
-	*Response
-	request request.Request
+// sender is the third step: the one place where an action's request leaves.
+type sender struct {
+	options  *Options
+	top      *Entry
+	link     *link
+	access   *access
+	admitter *admitter
+	gate     *gate
+	files    Files
+	progress func(done, total int64, message string)
+
+	mu sync.Mutex
+	// operations are the GraphQL requests that were sent.
+	operations []string
+	// These say what the answers held, which decides how they are masked.
+	plainValues, variables, rawGraphQL bool
+}
+
+// exchange is a request that has left, or was planned.
+type exchange struct {
+	// response is a success whose body is still to be read. It is nil for a planned write.
+	response *Response
+	route    route.Route
+	fitted   version.Fitted
+	harms    []string
+	// settle is nil for a read.
+	settle func(ledger.State)
+}
+
+// finish enters in the ledger how a write ended, and returns err.
+func (x exchange) finish(err error) error {
+	switch {
+	case x.settle == nil:
+	case err == nil:
+		x.settle(ledger.Sent)
+	case ErrorCode(err) != OutcomeUnknown:
+		x.settle(ledger.Failed)
+	}
+	return err
 }
 
 // send sends an action's route and reads the answer.
-func (r *run) send(ctx context.Context, entry *Entry, args action.Args, room int) (action.Output, error) {
-	a := entry.action
-	if err := r.checkDownload(a, args); err != nil {
-		return action.Output{}, err
-	}
-	sent, err := r.exchange(ctx, entry, args)
+func (s *sender) send(ctx context.Context, entry *Entry, args action.Args, room int) (action.Output, error) {
+	args, err := param.Normalize(args) // An action's code may have put in Go values.
 	if err != nil {
-		return action.Output{}, err
+		return action.Output{}, asInvalid(err)
 	}
-	defer sent.Body.Close()
-	var out action.Output
-	switch {
-	case a.Download:
-		out, err = r.download(sent.Response, args, room)
-	case route.IsGraphQL(a.Route):
-		out, err = readGraphQL(sent.Response, a)
-	case a.Raw && !strings.Contains(sent.Header["content-type"], "json") && sent.Status != 204:
-		err = Errorf(Invalid, "The answer is not JSON, so its secrets could not be masked. Use the action made for this file or text.")
-	case sent.request.Method == "HEAD":
-		out.Value = headerValues(sent.Header)
-	default:
-		out, err = readJSON(sent.Response, room)
-		if a.Pick != "" && out.Value.Has(a.Pick) {
-			out.Value = out.Value.Get(a.Pick)
-		}
-		if err != nil && a.Kind != action.Read && sent.request.Method != "GET" {
-			out, err = action.Output{Notices: []string{"GitLab accepted the write, but its answer could not be read. Do not repeat it."}}, nil
-		}
+	x, err := s.start(ctx, entry, args)
+	if err != nil || x.response == nil {
+		return action.Output{Planned: err == nil}, x.finish(err)
 	}
+	defer x.response.Body.Close()
+	if entry.action.Download && args.Has(param.OutputPath) {
+		_ = x.finish(nil)
+		return s.save(ctx, entry, x, args)
+	}
+	out, err := readAnswer(entry, x, args, room)
 	if err != nil {
-		return action.Output{}, r.explain(entry, err)
+		return action.Output{}, x.finish(s.explain(entry, args, err))
 	}
-	out.Status = sent.Status
-	r.sift(&out)
-	if sent.Status == 304 {
+	out.Status = x.response.Status
+	x.fitted.Apply(&out)
+	s.admitter.sift(&out)
+	s.noteForMasking(entry, out.Value)
+	if out.Status == 304 {
 		out.Notices = append(out.Notices, "Nothing changed: it was already so.")
 	}
-	if a.Kind != action.Read && out.Value.IsObject() {
-		args, _ = param.Normalize(args) // an action's code may have put in Go values
+	if entry.Kind != action.Read && out.Value.IsObject() {
 		out.Notices = append(out.Notices, view.Ignored(entry.spec(), args, out.Value)...)
 	}
-	return out, nil
+	return out, x.finish(nil)
 }
 
-// exchange is the one place where an action's request leaves.
-func (r *run) exchange(ctx context.Context, entry *Entry, args action.Args) (answer, error) {
-	a := entry.action
+// open sends an action's route and leaves the answer to the caller.
+func (s *sender) open(ctx context.Context, entry *Entry, args action.Args) (io.ReadCloser, error) {
 	args, err := param.Normalize(args)
 	if err != nil {
-		return answer{}, asInvalid(err)
+		return nil, asInvalid(err)
 	}
-	built, err := request.Build(entry.spec(), route.Choose(a, args), args)
-	if err == nil && a.Paid != "" {
-		if built.Path, err = r.operationForTier(ctx, a, built.Body); err != nil {
-			return answer{}, err
+	x, err := s.start(ctx, entry, args)
+	if err := x.finish(err); err != nil {
+		return nil, err
+	}
+	if x.response == nil {
+		return io.NopCloser(strings.NewReader("")), nil
+	}
+	return x.response.Body, nil
+}
+
+// start builds the request, has policy judge it, and sends it unless it is only planned.
+func (s *sender) start(ctx context.Context, entry *Entry, args action.Args) (x exchange, err error) {
+	built, err := s.build(ctx, entry, args, &x)
+	if err != nil {
+		return x, err
+	}
+	if x.harms, err = s.admitter.judge(ctx, entry, args); err != nil {
+		return x, err
+	}
+	upload, closeUpload, err := s.upload(entry.action, args, built)
+	if err != nil {
+		return x, err
+	}
+	defer closeUpload()
+	if entry.Kind != action.Read {
+		x.settle, err = s.gate.pass(ctx, newWrite(entry, args, built, upload, x.harms))
+		if x.settle == nil {
+			return x, err
 		}
 	}
-	if p := entry.spec().Find(param.Cursor); err == nil && p != nil && p.Local {
+	repeatable := entry.Kind == action.Read && !entry.action.NoRetry
+	var response *Response
+	if x.route.IsGraphQL() {
+		response, err = s.doGraphQL(ctx, x.route, newOperation(entry.action, built, repeatable))
+	} else {
+		response, err = s.doREST(ctx, entry, newRequest(built, upload, repeatable))
+	}
+	if errors.Is(err, etag.ErrUnchanged) {
+		return x, err
+	}
+	if err == nil {
+		err = s.link.checkStatus(ctx, response, built.Method+" "+built.Path)
+	}
+	if err != nil {
+		return x, s.explain(entry, args, err)
+	}
+	x.response = response
+	return x, nil
+}
+
+// build makes the request that this instance takes, and notes its route in x.
+func (s *sender) build(ctx context.Context, entry *Entry, args action.Args, x *exchange) (request.Request, error) {
+	spec := entry.spec()
+	instance := func() version.Version { return s.access.version(ctx) }
+	var err error
+	if x.route, err = routeForVersion(entry, spec.Choose(args), instance); err != nil {
+		return request.Request{}, err
+	}
+	if x.fitted, err = version.Fit(spec.Params, args, instance); err != nil {
+		return request.Request{}, Errorf(Invalid, "%s: %v.", entry.ID, err)
+	}
+	built, err := request.Build(spec, x.route, x.fitted.Args)
+	if p := spec.Find(param.Cursor); err == nil && p != nil && p.Local {
 		err = page.ApplyCursor(built.Query, args.Str(param.Cursor))
 	}
 	if err != nil {
-		return answer{}, Errorf(Invalid, "%s: %v.", entry.ID, err)
+		return built, Errorf(Invalid, "%s: %v.", entry.ID, err)
 	}
-	if err := r.guard(ctx, entry, args); err != nil {
-		return answer{}, err
+	built.Add(x.fitted.Renamed)
+	if entry.action.Paid != "" && x.route.String() != entry.action.OlderRoute {
+		x.route, err = s.operationForTier(ctx, entry, built.Body)
+		built.Path = x.route.Path
 	}
-	upload, done, err := r.upload(a, args, built)
-	if err != nil {
-		return answer{}, err
+	return built, err
+}
+
+// routeForVersion returns the chosen route, or the action's OlderRoute on an instance that lacks it.
+func routeForVersion(entry *Entry, chosen route.Route, instance func() version.Version) (route.Route, error) {
+	since := cmp.Or(entry.action.Since, facts.Since(chosen.String()))
+	switch {
+	case since == "" || !instance().Before(since):
+		return chosen, nil
+	case entry.action.OlderRoute != "":
+		return route.Of(entry.action.OlderRoute), nil
 	}
-	defer done()
-	if a.Kind != action.Read {
-		if err := r.beginWrite(ctx, built, upload); err != nil {
-			return answer{}, err
-		}
+	return chosen, Errorf(Withheld, "%s needs GitLab %s, and this instance runs %s.", entry.ID, since, instance())
+}
+
+func newWrite(entry *Entry, args action.Args, built request.Request, upload *Upload, harms []string) ledger.Write {
+	whole := action.Marshal(built)
+	if upload != nil {
+		whole = whole.With("upload", fmt.Sprintf("%s, %d bytes", upload.Filename, upload.Size))
 	}
-	repeatable := a.Kind == action.Read && !a.NoRetry
-	var response *Response
-	if route.IsGraphQL(a.Route) {
-		response, err = r.doGraphQL(ctx, built.Method, newOperation(a, built, repeatable))
-	} else {
-		rest := &Request{Method: built.Method, Path: built.Path, Query: built.Query, Upload: upload, Repeatable: repeatable}
-		if len(built.Body) > 0 && upload == nil {
-			rest.Body = action.Marshal(built.Body)
-		}
-		if response, err = r.doREST(ctx, entry, rest); errors.Is(err, etag.ErrUnchanged) {
-			return answer{}, err
-		}
+	return ledger.Write{
+		Target: args.Str(entry.spec().Home("")), Method: built.Method, Path: built.Path, Request: whole, Harms: harms,
 	}
-	if err == nil {
-		err = r.checkStatus(ctx, response, built.Method+" "+built.Path)
+}
+
+func newRequest(built request.Request, upload *Upload, repeatable bool) *Request {
+	rest := &Request{Method: built.Method, Path: built.Path, Query: built.Query, Upload: upload, Repeatable: repeatable}
+	if len(built.Body) > 0 && upload == nil {
+		rest.Body = action.Marshal(built.Body)
 	}
-	if err != nil {
-		return answer{}, r.explain(entry, err)
-	}
-	return answer{response, built}, nil
+	return rest
 }
 
 // doREST sends a request, conditionally if it is the very one that a watcher repeats.
-func (r *run) doREST(ctx context.Context, entry *Entry, request *Request) (*Response, error) {
+func (s *sender) doREST(ctx context.Context, entry *Entry, request *Request) (*Response, error) {
 	tags := etag.From(ctx)
-	if tags == nil || entry != r.top || request.Method != "GET" {
-		return r.conn.REST.Do(ctx, request)
+	if tags == nil || entry != s.top || request.Method != "GET" {
+		return s.link.do(ctx, request)
 	}
 	if tags.Known != "" {
 		request.Header = map[string]string{"If-None-Match": tags.Known}
 	}
-	response, err := r.conn.REST.Do(ctx, request)
+	response, err := s.link.do(ctx, request)
 	if err == nil && response.Status == 304 {
 		response.Body.Close()
 		return nil, etag.ErrUnchanged
@@ -141,39 +226,26 @@ func (r *run) doREST(ctx context.Context, entry *Entry, request *Request) (*Resp
 	return response, err
 }
 
-// beginWrite lets a write go, unless the mode forbids it or the call has ended
-// or been suspended.
-func (r *run) beginWrite(ctx context.Context, built request.Request, upload *Upload) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	switch options := &r.engine.options; {
-	case r.suspension != nil:
-		return r.suspension
-	case options.ReadOnly:
-		return Errorf(Withheld, "The server is read-only (GITLAB_MCP_READ_ONLY).")
-	case options.SafeMode:
-		preview := action.Marshal(built)
-		if upload != nil {
-			preview = preview.With("upload", fmt.Sprintf("%s, %d bytes", upload.Filename, upload.Size))
-		}
-		r.blocked = cmp.Or(r.blocked, action.JSON(`{"status":"blocked","mode":"safe"}`).With("action", r.top.ID).With("request", preview))
-		return Errorf(Blocked, "Safe mode stopped this write (GITLAB_MCP_SAFE_MODE).")
+// noteForMasking records what an answer holds, so that a job which passes it on
+// is masked as the action that it came from would be.
+func (s *sender) noteForMasking(entry *Entry, value action.JSON) {
+	hasValues := strings.Contains(string(value), `"value"`)
+	if !hasValues {
+		return
 	}
-	r.wrote = r.wrote || ctx.Err() == nil
-	return ctx.Err()
+	plain := entry.declared().PlainValues
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.plainValues, s.variables = s.plainValues || plain, s.variables || !plain
+	s.rawGraphQL = s.rawGraphQL || entry.action.Raw && entry.route.IsGraphQL()
 }
 
-// get makes one of the engine's own reads.
-func (s *Session) get(ctx context.Context, request *Request) (action.Output, error) {
-	response, err := s.conn.REST.Do(ctx, request)
-	if err != nil {
-		return action.Output{}, failedRead(err)
+func (s *sender) masker() view.Masker {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return view.Masker{
+		Off: s.options.RevealSecrets, Reveals: s.top.action.Reveals,
+		PlainValues: s.top.action.PlainValues || s.plainValues && !s.variables,
+		LoneValues:  s.rawGraphQL,
 	}
-	if err := s.checkStatus(ctx, response, request.Method+" "+request.Path); err != nil {
-		return action.Output{Status: response.Status}, err
-	}
-	defer response.Body.Close()
-	out, err := readJSON(response, 0)
-	out.Status = response.Status
-	return out, failedRead(err)
 }

@@ -30,7 +30,39 @@ type Files struct {
 	UploadDirs, DownloadDirs []string
 }
 
-var _ core.Files = Files{}
+var (
+	_ core.Files         = Files{}
+	_ core.FileInspector = Files{}
+)
+
+// Exists implements core.FileInspector. It tells nothing of a path that is not allowed.
+func (f Files) Exists(path string) bool {
+	root, name, err := f.locate(path, f.DownloadDirs, "")
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	_, err = root.Lstat(name)
+	return err == nil
+}
+
+// Foreign implements core.FileInspector: it is true of what only TempDir allows.
+func (f Files) Foreign(path string) bool {
+	own := f
+	own.TempDir = ""
+	if own.resolve(own.WorkDir) == f.resolve(f.TempDir) {
+		own.WorkDir, path = "", f.resolve(path)
+	}
+	return f.mayRead(path) && !own.mayRead(path)
+}
+
+func (f Files) mayRead(path string) bool {
+	root, _, err := f.locate(path, f.UploadDirs, "")
+	if err == nil {
+		root.Close()
+	}
+	return err == nil
+}
 
 // Open implements core.Files.
 func (f Files) Open(path string) (io.ReadCloser, int64, error) {

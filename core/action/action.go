@@ -17,14 +17,26 @@ type Action struct {
 	// AliasOf makes this a second name for another action. Only Tool, Summary
 	// and Params are then read.
 	AliasOf string
+	// Standalone keeps the action out of its domain's meta-tool: it is a tool
+	// of its own there too, under the name in Tool.
+	Standalone bool
 
 	// Tier is the lowest licence that has the action.
 	Tier Tier
 	// DotCom limits the action to GitLab.com.
 	DotCom bool
+	// Since is the GitLab version that brought Route, such as "18.1", where the
+	// facts do not know it. An older instance gets OlderRoute, which takes the
+	// same arguments, or else the call is refused with the version needed.
+	Since, OlderRoute string
 	// Kind defaults by Route: GET, HEAD and QUERY read, DELETE is destructive
-	// and the rest write. Without a Route it defaults to Read.
+	// and the rest write. Without a Route it defaults to Read. An effect that
+	// every call has makes it Destructive.
 	Kind Kind
+	// Effects is the account of what a write does. An action that has none
+	// takes those of an earlier action with the same Route, and with them its
+	// Anchors, Placeless and PlainValues.
+	Effects []Effect
 	// NoRetry marks a read that must not be repeated, because it costs money.
 	NoRetry bool
 
@@ -56,6 +68,23 @@ type Action struct {
 	// Download says that the answer is a file and not JSON. It adds the
 	// parameters output_path, overwrite, start_line and end_line.
 	Download bool
+	// GitPaths says that file_path, path and previous_path are paths in a
+	// repository, at any depth, so a leading slash is dropped.
+	GitPaths bool
+
+	// Anchors names the parameters that say where the action puts something.
+	// Under Options.AllowedNamespaces a call must give one. The default is the
+	// project or group at the start of the route.
+	Anchors []string
+	// Placeless marks a read that shows nothing of any project or group, which
+	// Options.AllowedNamespaces therefore allows.
+	Placeless bool
+
+	// FailsIf finds a failure in an answer whose status says success. It
+	// returns GitLab's complaint, or "".
+	FailsIf func(answer JSON) string
+	// ForbiddenHint is added to the message when GitLab answers 403.
+	ForbiddenHint string
 
 	// Pick is the dotted path of the result inside the answer (inside "data"
 	// for GraphQL). A null there is NotFound, a connection is a list, and a work
@@ -66,12 +95,15 @@ type Action struct {
 	// Reveals names the field with a secret that the call itself creates,
 	// which is therefore not masked.
 	Reveals string
+	// PlainValues says that the key and value pairs in the answer are not
+	// variables, so their values are not masked.
+	PlainValues bool
 	// Next lists up to three actions that usually follow. On a write, the
 	// first read among them is the one that settles an unknown outcome.
 	Next []string
 
 	// Run replaces the plain sending of Route, and an action needs one or both.
-	// It may change args.
+	// It may change args. A call that needs consent runs it twice: see Env.
 	Run Func
 	// Uses lists the action IDs and routes that Run always calls, and MayUse
 	// those that it calls only sometimes. Env.Call refuses all others, and

@@ -10,6 +10,10 @@ import (
 // engine's policy. Answers come whole and unmasked, and only what Run returns
 // is projected and masked. It is safe for concurrent use. Only the engine
 // implements Env, so methods may be added.
+//
+// To show every write before any is sent, in safe mode or to ask for consent,
+// the engine rehearses the code: reads are sent, and a write is only noted, and
+// gives an empty Output that is marked Planned. With consent the code runs again.
 type Env interface {
 	// Send sends the action's own Route.
 	Send(ctx context.Context, args Args) (Output, error)
@@ -23,6 +27,22 @@ type Env interface {
 	// ListFiles returns the paths of the regular files in a local folder.
 	ListFiles(dir string) ([]string, error)
 
+	// Consent declares an effect that only the code could find, before the
+	// write that has it. Return its error unchanged.
+	Consent(effect Effect) error
+	// Exclusively runs read and then write, while no other call in the process
+	// is between the two for the same object. Read returns a key that names the
+	// object however the caller named it, such as "issue/" and its global ID,
+	// and is run again if another call got there first. Do not nest it.
+	Exclusively(ctx context.Context, read func() (key string, err error), write func() error) error
+	// Remember keeps a short value for later calls of the session, and Recall
+	// returns it or "". Only the most recent few hundred are kept.
+	Remember(key, value string)
+	Recall(key string) string
+	// Shown reports whether the action's answer goes to the caller of a tool,
+	// and not to another action, a resource or a prompt.
+	Shown() bool
+
 	// Ask puts a form to the user. Return its error unchanged: the call may be
 	// run again from the start with the answers so far, so Ask fails once a
 	// write has been sent.
@@ -31,17 +51,36 @@ type Env interface {
 	Progress(done, total int64, message string)
 	// Now is the Clock's time, or the zero time in a session without one.
 	Now() time.Time
-	// Sleep fails if ctx ends first, or if the session has no Clock.
+	// Sleep fails if ctx ends first, if the session has no Clock, or if a write
+	// was only planned, so that there is nothing to wait for.
 	Sleep(ctx context.Context, d time.Duration) error
 
 	// Room is the number of bytes that the result's value should stay under.
 	Room() int
 	// BaseURL is the web address of the instance, without a trailing slash.
 	BaseURL() string
-	// Tier is the session's licence tier.
+	// Tier is the highest licence tier that the instance may have. It is
+	// Ultimate unless a lower one is certain, so a paid step can still fail.
 	Tier(ctx context.Context) Tier
+	// AtLeast reports whether GitLab has this version, such as "18.4", or a
+	// later one, or does not say. The first use in a session costs a request.
+	AtLeast(ctx context.Context, version string) bool
+	// Confined reports whether the operator allows only some namespaces. A
+	// request that names a project or group outside them is then refused.
+	Confined() bool
+	// Checkout returns where the user's working folder is in GitLab, if known.
+	Checkout(ctx context.Context) (Location, bool)
 	// About describes the session: its tier, token and what is withheld.
 	About(ctx context.Context) JSON
+}
+
+// Location is where a checkout is on the session's instance.
+type Location struct {
+	// Project is the full path of the project that calls default to: the
+	// upstream one, in a fork. PushProject is where Branch is pushed.
+	Project, PushProject string
+	// Branch is "" when no branch is checked out.
+	Branch string
 }
 
 // Output is an action's answer before its view is applied.
@@ -58,6 +97,10 @@ type Output struct {
 	Continue Args
 	// Image is shown as image content beside Value.
 	Image *Image
+	// Next, unless it is nil, replaces the action's Next for this outcome.
+	Next []string
+	// Planned marks the empty answer to a write that a rehearsal did not send.
+	Planned bool
 }
 
 // Page is a list's position, for offset, keyset and GraphQL paging alike.

@@ -25,6 +25,15 @@ type Param struct {
 	// plain ID is turned into.
 	GlobalID string `json:"global_id,omitempty"`
 
+	// RefersTo says what the parameter names, where its name does not tell.
+	RefersTo Subject `json:"-"`
+
+	// Since is the GitLab version that brought the parameter, such as "19.0".
+	// An older instance would drop it in silence, so there the engine follows
+	// Older, or else refuses the call with the version needed.
+	Since string `json:"since,omitempty"`
+	Older *Older `json:"-"`
+
 	// Optional lifts a requirement that the route's facts state.
 	Optional bool `json:"-"`
 	// Default is coerced to Type and used when the caller gives no value.
@@ -38,6 +47,26 @@ type Param struct {
 	// Local parameters are for Run alone and are never sent.
 	Local bool `json:"-"`
 }
+
+// Older gets a parameter's effect from a GitLab that lacks it, by Wire or by Keep.
+type Older struct {
+	// Wire is the name that GitLab took before, and Values maps the values, as
+	// text, that it spelled differently.
+	Wire   string
+	Values map[string]string
+	// Keep filters a list here instead. It reports whether an item fits the
+	// parameter's value.
+	Keep func(item, value JSON) bool
+}
+
+// Subject is what a parameter names. Callers may then give a name or a number.
+type Subject string
+
+// The subjects.
+const (
+	GroupID  Subject = "group"    // a group, which GitLab wants by its ID
+	Username Subject = "username" // a user, whom GitLab takes by username
+)
 
 // Type is a JSON Schema type.
 type Type string

@@ -24,7 +24,8 @@ var branchActions = []action.Action{
 	{ID: "branch.unprotect", Tool: "gitlab_branch_unprotect", Route: "DELETE /projects/{project_id}/protected_branches/{branch_name}",
 		Summary: "Remove the protection from a branch"},
 	{ID: "branch.update_protected", Tool: "gitlab_protected_branch_update", Route: "PATCH /projects/{project_id}/protected_branches/{branch_name}",
-		Summary: "Change who may push, merge or force push to a branch that is already protected", View: wholeView, Next: list{"branch.get_protected"}},
+		Summary: "Change who may push, merge or force push to a branch that is already protected", View: wholeView, Next: list{"branch.get_protected"},
+		Effects: effects{publishesFeature}},
 }
 
 var (

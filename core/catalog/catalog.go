@@ -14,11 +14,7 @@ func Actions() []action.Action {
 	return slices.Concat(
 		accessActions,
 		achievementActions,
-		adminActions,
-		adminImportsActions,
-		adminMaintenanceActions,
-		adminOperationsActions,
-		adminTerraformStateActions,
+		forAdministrators(adminActions, adminImportsActions, adminMaintenanceActions, adminOperationsActions, adminTerraformStateActions),
 		attestationActions,
 		auditEventActions,
 		branchActions,
@@ -69,9 +65,7 @@ func Actions() []action.Action {
 		projectTargetBranchRuleActions,
 		projectUploadActions,
 		releaseActions,
-		repositoryActions,
-		repositoryCommitActions,
-		repositoryFileActions,
+		withGitPaths(repositoryActions, repositoryCommitActions, repositoryFileActions),
 		runnerActions,
 		searchActions,
 		securityAttributeActions,
@@ -92,6 +86,22 @@ func Actions() []action.Action {
 		wikiActions,
 		wikiNoteActions,
 	)
+}
+
+func forAdministrators(files ...[]action.Action) []action.Action {
+	actions := slices.Concat(files...)
+	for i := range actions {
+		actions[i].ForbiddenHint = "Most admin actions need an administrator, and the admin_mode scope where Admin Mode is on."
+	}
+	return actions
+}
+
+func withGitPaths(files ...[]action.Action) []action.Action {
+	actions := slices.Concat(files...)
+	for i := range actions {
+		actions[i].GitPaths = true
+	}
+	return actions
 }
 
 // Short names that keep an entry to two lines.

@@ -45,7 +45,8 @@ var issueWorkItemActions = []action.Action{
 	{ID: "issue.work_item_create", Tool: "gitlab_create_work_item", Route: "MUTATION WorkItemCreate", Paid: "MUTATION WorkItemCreatePaid", Pick: "workItemCreate.workItem",
 		Summary: "Create a work item of any type, such as a task (subtask) under an issue, an objective or a key result", View: workItemView, Next: list{"issue.work_item_list", "issue.work_item_update"},
 		Params: slices.Concat(params{{Name: "work_item_type_id", Type: action.String, Required: true, Local: true}}, workItemCreation, hiddenFixedDates),
-		Run:    workitem.Create, MayUse: list{workitem.Types, workitem.LabelLookup, workitem.ItemLookup}},
+		Run:    workitem.Create, MayUse: list{workitem.Types, workitem.LabelLookup, workitem.ItemLookup},
+		Effects: effects{quickActions}},
 	{ID: "issue.work_item_delete", Tool: "gitlab_delete_work_item", Kind: destructive, Route: "MUTATION WorkItemDelete", Pick: "workItemDelete",
 		Summary: "Permanently delete a work item, such as a task or an objective", View: workItemView, Next: list{"issue.work_item_get"},
 		Params: slices.Concat(workItemAt, hiddenWorkItemID), Run: workitem.Delete, Uses: list{workitem.ItemLookup}},
@@ -75,7 +76,8 @@ var issueWorkItemActions = []action.Action{
 	{ID: "issue.work_item_update", Tool: "gitlab_update_work_item", Route: "MUTATION WorkItemUpdate", Paid: "MUTATION WorkItemUpdatePaid", Pick: "workItemUpdate.workItem",
 		Summary: "Edit, close or reopen a work item or task: title, description, assignees, labels, milestone, dates, parent", View: workItemView, Next: list{"issue.work_item_get"},
 		Params: slices.Concat(workItemAt, workItemChanges, hiddenFixedDates),
-		Run:    workitem.Update, Uses: list{workitem.ItemLookup}, MayUse: list{workitem.LabelLookup}},
+		Run:    workitem.Update, Uses: list{workitem.ItemLookup}, MayUse: list{workitem.LabelLookup},
+		Effects: effects{quickActions}},
 }
 
 var (

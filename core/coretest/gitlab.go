@@ -20,6 +20,7 @@ type GitLab struct {
 	GraphQL  GraphQL
 	Files    Files
 	Clock    Clock
+	Checkout Checkout
 	Options  core.Options
 	URL      string
 	Asker    core.Asker
@@ -56,7 +57,7 @@ func (g *GitLab) NewSession() *core.Session {
 		g.t.Fatal(err)
 	}
 	return engine.NewSession(core.Connection{
-		URL: g.URL, REST: &g.REST, GraphQL: &g.GraphQL, Files: &g.Files, Clock: &g.Clock,
+		URL: g.URL, REST: &g.REST, GraphQL: &g.GraphQL, Files: &g.Files, Clock: &g.Clock, Checkout: &g.Checkout,
 	})
 }
 

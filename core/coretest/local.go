@@ -64,6 +64,25 @@ func (f *Files) Save(name string, overwrite bool, content io.Reader) (string, er
 	return name, nil
 }
 
+// Exists implements core.FileInspector.
+func (f *Files) Exists(name string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_, exists := f.Content[name]
+	return exists
+}
+
+// Foreign implements core.FileInspector, for the paths below /tmp.
+func (f *Files) Foreign(name string) bool { return strings.HasPrefix(name, "/tmp/") }
+
+// Checkout is a core.Checkout that stays where it is. The zero value is nowhere.
+type Checkout action.Location
+
+// Locate implements core.Checkout.
+func (c Checkout) Locate(context.Context) (action.Location, bool) {
+	return action.Location(c), c.Project != ""
+}
+
 // Clock is a core.Clock on which sleeping takes no time and moves the time on.
 type Clock struct {
 	// Start is the time before any sleep.

@@ -58,12 +58,10 @@ var guides embed.FS
 // List returns the resources that a session is offered. It goes by what the
 // session knows already, and never asks GitLab.
 func List(session *core.Session) []Resource {
-	known, cancel := context.WithCancel(context.Background())
-	cancel()
 	var offered []Resource
 	for i := range table {
 		row := &table[i]
-		if entry, ok := session.Engine().Entry(row.action); row.action == "" || ok && session.Withheld(known, entry) == nil {
+		if entry, ok := session.Engine().Entry(row.action); row.action == "" || ok && session.WithheldSoFar(entry) == nil {
 			offered = append(offered, row.describe())
 		}
 	}

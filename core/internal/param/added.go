@@ -2,7 +2,6 @@ package param
 
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/route"
 )
 
 // Names of the parameters that the engine itself reads.
@@ -31,7 +30,7 @@ func (s *Spec) engineParams() []action.Param {
 	if a.Kind == action.Read {
 		added = append(added, local(ContinueFrom, action.String, "From the next_call of a cut result"))
 	}
-	if s.Find("per_page") != nil && route.IsGraphQL(a.Route) {
+	if s.Find("per_page") != nil && s.Route().IsGraphQL() {
 		added = append(added, action.Param{Name: "per_page", Default: "20"})
 	} else if s.Find("per_page") != nil {
 		added = append(added, local(Cursor, action.String, "The next_cursor of the previous page, if it gave one"))

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/reference"
@@ -13,8 +14,12 @@ import (
 
 // Setting is what preparing arguments needs to know of the session.
 type Setting struct {
-	BaseURL        string
-	DefaultProject string
+	BaseURL string
+	// Now is the zero time in a session without a clock.
+	Now time.Time
+	// DefaultProject, if set, is asked when a call lacks its project. It returns
+	// the project and a notice that names it, or nothing.
+	DefaultProject func() (path, notice string)
 }
 
 // Prepare returns a caller's arguments under the right names and in the right
@@ -46,14 +51,15 @@ func (s *Spec) Prepare(given action.Args, setting Setting) (action.Args, []strin
 		}
 	}
 	notices := s.dropBlanks(args)
-	if home := s.Home(""); setting.DefaultProject != "" && s.Refs[home].Target == Project && s.Find(home).Required && !args.Has(home) {
-		args[home] = setting.DefaultProject
-		notices = append(notices, "In the default project "+setting.DefaultProject+".")
+	if home := s.RequiredProject(); home != "" && !args.Has(home) && setting.DefaultProject != nil {
+		if path, notice := setting.DefaultProject(); path != "" {
+			args[home], notices = path, append(notices, notice)
+		}
 	}
 	if err := coerceMembers(s.Params, args); err != nil {
 		return nil, nil, err
 	}
-	if strings.HasPrefix(s.Action.ID, "repository.") {
+	if s.Action.GitPaths {
 		trimRoots(map[string]any(args))
 	}
 	for name, ref := range s.Refs {
@@ -62,6 +68,14 @@ func (s *Spec) Prepare(given action.Args, setting Setting) (action.Args, []strin
 		}
 	}
 	return args, notices, s.checkChoice(args)
+}
+
+// RequiredProject returns the parameter that a default project can fill, or "".
+func (s *Spec) RequiredProject() string {
+	if home := s.Home(""); s.Refs[home].Target == Project && s.Find(home).Required {
+		return home
+	}
+	return ""
 }
 
 // trimRoots takes the leading slash off file paths, at any depth. No path in
@@ -106,7 +120,7 @@ func Normalize(args action.Args) (action.Args, error) {
 // parameters. On an update, only "" for a text and [] for a list clear it.
 func (s *Spec) dropBlanks(args action.Args) (notices []string) {
 	reads := s.Action.Kind == action.Read
-	creates := strings.HasPrefix(s.Action.Route, "POST ")
+	creates := s.Route().Method == "POST"
 	for _, p := range s.Params {
 		_, isRef := s.Refs[p.Name]
 		isText := (p.Type == action.String || p.Type == "") && p.Enum == nil && p.GlobalID == "" && p.In != "path" && !isRef && !isCommaList(p.Name)

@@ -59,12 +59,9 @@ var lookalikes = []string{"kubernetes_namespace", "extern_user_id", "enforce_nam
 
 // TargetOf returns what a parameter of an action names, or "".
 func TargetOf(a *action.Action, name string) Target {
-	if name == "parent_id" && strings.Contains(a.Route, " /groups") && !strings.Contains(a.Route, "/epics") {
-		return Group
-	}
 	name = strings.TrimSuffix(name, "s")
-	// Other writes take a username to give to an account, or one of another service.
-	if name == "username" && (a.Kind == action.Read || strings.Contains(a.Route, "/members") || strings.Contains(a.Route, "/approval_rules")) {
+	// A write may take a username to give to an account, or one of another service.
+	if name == "username" && a.Kind == action.Read {
 		return User
 	}
 	for _, known := range targets {
@@ -83,16 +80,21 @@ func (s *Spec) findRefs() {
 		if p.Items != nil {
 			value = p.Items
 		}
+		switch p.RefersTo {
+		case action.GroupID:
+			ref.Target = Group
+		case action.Username:
+			ref.Target = User
+		}
 		if ref.Target == "" || p.Hidden || value.Enum != nil || (value.Type != action.String && value.Type != action.Integer) {
 			continue
 		}
 		switch inPath := p.In == "path"; {
-		case strings.HasSuffix(p.Name, "path") || strings.HasSuffix(p.Wire, "Path") || strings.Contains(p.Name, "username"):
+		case strings.HasSuffix(p.Name, "path") || strings.HasSuffix(p.Wire, "Path") || strings.Contains(p.Name, "username"),
+			p.RefersTo == action.Username:
 			ref.Form = ByPath
 		case inPath && (p.Wire == "id" || p.Wire == "") && ref.Target.IsNamespace() && value.Type != action.Integer:
 			// GitLab finds the project or group at the root of most routes either way.
-		case inPath && ref.Target == User && value.Type == action.String && strings.HasPrefix(s.Action.Route, "GET /users/{user_id}/"):
-			ref.Form = ByPath // These routes take a username or an ID.
 		case value.Type == action.Integer || value.GlobalID != "" || !ref.Target.IsNamespace():
 			ref.Form = ByNumber
 		}

@@ -17,6 +17,8 @@ import (
 // action's adjustments, and what the engine adds.
 type Spec struct {
 	Action *action.Action
+	// Routes are the action's Route and its alternatives.
+	Routes []route.Route
 	// Params includes the hidden ones. The required ones come first.
 	Params []action.Param
 	// Refs holds the parameters that name a project, group, user or milestone.
@@ -25,8 +27,8 @@ type Spec struct {
 
 // NewSpec builds the Spec of an action whose Kind is set.
 func NewSpec(a *action.Action) *Spec {
-	s := &Spec{Action: a, Refs: map[string]Ref{}}
-	for i, r := range route.All(a) {
+	s := &Spec{Action: a, Routes: route.All(a), Refs: map[string]Ref{}}
+	for i, r := range s.Routes {
 		s.addRoute(r, i == 0)
 	}
 	for _, added := range s.engineParams() {
@@ -43,6 +45,25 @@ func NewSpec(a *action.Action) *Spec {
 	s.findRefs()
 	slices.SortStableFunc(s.Params, func(a, b action.Param) int { return cmp.Compare(rank(a), rank(b)) })
 	return s
+}
+
+// Route returns the action's first route, or the zero Route if it has none.
+func (s *Spec) Route() route.Route {
+	if len(s.Routes) == 0 {
+		return route.Route{}
+	}
+	return s.Routes[0]
+}
+
+// Choose returns the action's route that has the most variables, all given.
+func (s *Spec) Choose(args action.Args) route.Route {
+	best, most := s.Route(), -1
+	for _, r := range s.Routes {
+		if names := r.Variables(); len(names) > most && len(args.Only(names...)) == len(names) {
+			best, most = r, len(names)
+		}
+	}
+	return best
 }
 
 func rank(p action.Param) int {
@@ -73,7 +94,7 @@ func Visible(params []action.Param) []action.Param {
 
 // addRoute merges in one route's facts. Only what every route requires stays
 // required.
-func (s *Spec) addRoute(r string, first bool) {
+func (s *Spec) addRoute(r route.Route, first bool) {
 	params := slices.DeleteFunc(routeParams(r), func(p action.Param) bool { return s.Action.Bare && p.In != "path" })
 	for i := range s.Params {
 		other := find(params, s.Params[i].Name)
@@ -91,10 +112,10 @@ func (s *Spec) addRoute(r string, first bool) {
 }
 
 // routeParams returns a route's facts, with our names on its variables.
-func routeParams(r string) []action.Param {
-	known := facts.Params(r)
+func routeParams(r route.Route) []action.Param {
+	known := facts.Params(r.String())
 	params := make([]action.Param, 0, len(known))
-	for _, name := range route.Variables(r) {
+	for _, name := range r.Variables() {
 		p := action.Param{Type: action.String}
 		if len(known) > 0 && known[0].In == "path" {
 			p, known = known[0], known[1:]
@@ -105,7 +126,7 @@ func routeParams(r string) []action.Param {
 	}
 	for _, p := range known {
 		if variable := find(params, p.Name); variable != nil {
-			if variable.Wire == p.Name || route.Kind(r) != action.Write {
+			if variable.Wire == p.Name || r.Kind() != action.Write {
 				continue
 			}
 			p.Name, p.Wire = "new_"+p.Name, p.Name
@@ -139,6 +160,8 @@ func overlay(p, change action.Param) action.Param {
 	p.Wire, p.In, p.GlobalID = cmp.Or(change.Wire, p.Wire), cmp.Or(change.In, p.In), cmp.Or(change.GlobalID, p.GlobalID)
 	p.Hidden, p.Local, p.InExample = p.Hidden || change.Hidden, p.Local || change.Local, p.InExample || change.InExample
 	p.Required = (p.Required || change.Required) && !change.Optional && !p.Hidden && p.Default == ""
+	p.RefersTo = cmp.Or(change.RefersTo, p.RefersTo)
+	p.Since, p.Older = cmp.Or(change.Since, p.Since), cmp.Or(change.Older, p.Older)
 	if change.Enum != nil {
 		p.Enum = change.Enum
 	}

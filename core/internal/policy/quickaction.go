@@ -13,9 +13,7 @@ import (
 var (
 	// commandLine matches the shape of a quick action. GitLab keeps adding
 	// commands, so there is no list. It folds case beyond ASCII, too.
-	commandLine = lazy.Regexp(`(?i)^/\w+([\s\v\x00]|$)`)
-	// commandRoute matches the routes on which GitLab runs quick actions.
-	commandRoute = lazy.Regexp(`(?i)^$|issue|merge_request|note|discussion|comment|epic|work_?item`)
+	commandLine  = lazy.Regexp(`(?i)^/\w+([\s\v\x00]|$)`)
 	fenceOpening = lazy.Regexp("^(```+)[^`]*$|^(~~~+)")
 	// otherBlock starts Markdown inside which a fence may not be one.
 	otherBlock = lazy.Regexp("^\\s+(```|~~~)|^\\s*(<|\\$\\$|>>>|;;;|\\+\\+\\+)|^\\s*([-*+>]|\\d+[.)]).*(```|~~~)")
@@ -24,8 +22,8 @@ var (
 var commandFields = []string{"description", "body", "note", "summary", "comment"}
 
 // QuickActions returns the lines of a write's texts that GitLab may run as commands.
-func QuickActions(a *action.Action, args action.Args) []string {
-	if !commandRoute().MatchString(a.Route) {
+func QuickActions(effects []action.Effect, args action.Args) []string {
+	if !slices.ContainsFunc(effects, func(e action.Effect) bool { return e.Harm == action.QuickActions }) {
 		return nil
 	}
 	var found []string

@@ -28,19 +28,19 @@ var credentials = []string{"sudo", "private_token", "job_token", "bearer_token"}
 
 // Build makes the request for one of the action's routes. Its arguments are
 // normalized, and those that the action does not declare are refused.
-func Build(spec *param.Spec, r string, args action.Args) (Request, error) {
-	method, template := route.Split(r)
-	path, err := expand(template, args)
+func Build(spec *param.Spec, r route.Route, args action.Args) (Request, error) {
+	method := r.Method
+	path, err := expand(r.Path, args)
 	if err != nil {
 		return Request{}, err
 	}
-	inQuery, inBody, variables := map[string]any{}, map[string]any{}, route.Variables(r)
+	inQuery, inBody, variables := map[string]any{}, map[string]any{}, r.Variables()
 	for _, name := range slices.Sorted(maps.Keys(args)) {
 		switch p := spec.Find(name); {
 		case p == nil:
 			return Request{}, fmt.Errorf("%s takes no parameter %s", r, name)
 		case args[name] == nil || p.Local || p.In == "path" || slices.Contains(variables, name):
-		case p.In == "query" || method == "GET" || method == "HEAD" || method == "DELETE":
+		case p.In == "query" || !hasBody(method):
 			place(inQuery, *p, args[name])
 		default:
 			place(inBody, *p, args[name])
@@ -59,6 +59,17 @@ func Build(spec *param.Spec, r string, args action.Args) (Request, error) {
 	}
 	return Request{Method: method, Path: path, Query: Form(inQuery), Body: inBody}, nil
 }
+
+// Add sets parameters by GitLab's own names, where the method has them.
+func (r Request) Add(params map[string]any) {
+	if hasBody(r.Method) {
+		maps.Copy(r.Body, params)
+	} else {
+		maps.Copy(r.Query, Form(params))
+	}
+}
+
+func hasBody(method string) bool { return method != "GET" && method != "HEAD" && method != "DELETE" }
 
 // endsAtDot are the segments after which GitLab's router may take a raw dot for
 // the start of a format, so that "a.json" would mean "a". Elsewhere dots stay

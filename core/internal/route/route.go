@@ -1,30 +1,69 @@
-// Package route reads the route strings of actions.
+// Package route is the type behind the route strings of actions.
 package route
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
-// Split returns a route's method and path, or its operation type and name.
-func Split(route string) (method, path string) {
-	method, path, _ = strings.Cut(route, " ")
-	return method, path
+// Route is a REST method with a path template, or a GraphQL operation type
+// with its name. The zero value is that of an action without a route.
+type Route struct{ Method, Path string }
+
+// Parse reads a route, and "" as the zero Route.
+func Parse(text string) (Route, error) {
+	r := Of(text)
+	switch r.Method {
+	case "GET", "HEAD", "POST", "PUT", "PATCH", "DELETE":
+		if !strings.HasPrefix(r.Path, "/") || strings.Count(r.Path, "{") != strings.Count(r.Path, "}") {
+			return r, fmt.Errorf("the route %q needs a path such as /projects/{project_id}", text)
+		}
+	case "QUERY", "MUTATION":
+		if r.Path == "" {
+			return r, fmt.Errorf("the route %q needs the name of an operation", text)
+		}
+	default:
+		if text != "" {
+			return r, fmt.Errorf("the route %q must start with GET, HEAD, POST, PUT, PATCH, DELETE, QUERY or MUTATION", text)
+		}
+	}
+	return r, nil
+}
+
+// Of reads a route that Parse has accepted.
+func Of(text string) Route {
+	method, path, _ := strings.Cut(text, " ")
+	return Route{method, path}
 }
 
 // Is reports whether a target of Env.Call is a route and not an action ID.
 func Is(target string) bool { return strings.Contains(target, " ") }
 
-// IsGraphQL reports whether the route names a GraphQL operation.
-func IsGraphQL(route string) bool {
-	method, _ := Split(route)
-	return method == "QUERY" || method == "MUTATION"
+// All returns the action's Route and its alternatives.
+func All(a *action.Action) []Route {
+	if a.Route == "" {
+		return nil
+	}
+	routes := []Route{Of(a.Route)}
+	if a.Paid != "" {
+		routes = append(routes, Of(a.Paid))
+	}
+	for _, other := range a.Or {
+		routes = append(routes, Of(other))
+	}
+	return routes
 }
 
+func (r Route) String() string { return strings.TrimSpace(r.Method + " " + r.Path) }
+
+// IsGraphQL reports whether the route names a GraphQL operation.
+func (r Route) IsGraphQL() bool { return r.Method == "QUERY" || r.Method == "MUTATION" }
+
 // Kind is what a route does unless its action says otherwise.
-func Kind(route string) action.Kind {
-	switch method, _ := Split(route); method {
+func (r Route) Kind() action.Kind {
+	switch r.Method {
 	case "", "GET", "HEAD", "QUERY":
 		return action.Read
 	case "DELETE":
@@ -34,34 +73,30 @@ func Kind(route string) action.Kind {
 	}
 }
 
-// Variables returns the names of a route's variables, in order.
-func Variables(route string) []string {
+// Variables returns the names of the route's variables, in order.
+func (r Route) Variables() []string {
 	var names []string
-	for _, part := range strings.Split(route, "{")[1:] {
+	for _, part := range strings.Split(r.Path, "{")[1:] {
 		name, _, _ := strings.Cut(part, "}")
 		names = append(names, strings.TrimPrefix(name, "+"))
 	}
 	return names
 }
 
-// All returns the action's Route and its alternatives.
-func All(a *action.Action) []string {
-	if a.Route == "" {
-		return nil
+// Root returns the variable of the project or group that the route starts at, or "".
+func (r Route) Root() string {
+	if strings.HasPrefix(r.Path, "/projects/{") || strings.HasPrefix(r.Path, "/groups/{") {
+		return r.Variables()[0]
 	}
-	if a.Paid != "" {
-		return []string{a.Route, a.Paid}
-	}
-	return append([]string{a.Route}, a.Or...)
+	return ""
 }
 
-// Choose returns the action's route that has the most variables, all given.
-func Choose(a *action.Action, args action.Args) string {
-	best, most := a.Route, -1
-	for _, route := range All(a) {
-		if names := Variables(route); len(names) > most && len(args.Only(names...)) == len(names) {
-			best, most = route, len(names)
-		}
+// Shape is the route without the names of its variables, which tells whether
+// two routes are the same one of GitLab's.
+func (r Route) Shape() Route {
+	parts := strings.Split(r.Path, "{")
+	for i := 1; i < len(parts); i++ {
+		_, parts[i], _ = strings.Cut(parts[i], "}")
 	}
-	return best
+	return Route{r.Method, strings.Join(parts, "{}")}
 }

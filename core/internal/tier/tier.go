@@ -16,14 +16,32 @@ type Source string
 const (
 	Pinned     Source = "pinned"
 	License    Source = "license"
+	Community  Source = "community_edition"
 	Namespaces Source = "namespaces"
 	Fallback   Source = "fallback"
 )
 
-// Finding is a tier and how it was learned.
+// Finding is a tier and how it was learned. The zero value is no finding.
 type Finding struct {
 	Tier   action.Tier
 	Source Source
+}
+
+// Certain reports whether the instance cannot have more. The plans of
+// namespaces are only a guess, since GitLab shows a plan to its owners alone.
+func (f Finding) Certain() bool {
+	return f.Source == Pinned || f.Source == License || f.Source == Community
+}
+
+// OfInstance reads the answers to /license and /metadata, of which either may be absent.
+func OfInstance(license, metadata action.JSON) Finding {
+	if tier, known := ofPlan(license.Str("plan")); known {
+		return Finding{tier, License}
+	}
+	if metadata.Get("enterprise") == "false" {
+		return Finding{action.Free, Community}
+	}
+	return Finding{}
 }
 
 // Get reads one route. A refusal is an empty Output, and only a failure that
@@ -32,13 +50,9 @@ type Get func(path string, query url.Values) (action.Output, error)
 
 const maxNamespacePages = 10
 
-// Detect asks the licence, then the plans of the user's namespaces. With an
-// error, the Finding is the best so far and detection is worth repeating.
-func Detect(get Get) (Finding, error) {
-	license, licenseErr := get("/license", nil)
-	if tier, known := ofPlan(license.Value.Str("plan")); known {
-		return Finding{tier, License}, nil
-	}
+// Guess returns the highest plan among the user's namespaces. With an error,
+// the Finding is the best so far and the guess is worth repeating.
+func Guess(get Get) (Finding, error) {
 	best := Finding{action.Free, Fallback}
 	for page := 1; page <= maxNamespacePages; page++ {
 		namespaces, err := get("/namespaces", url.Values{"per_page": {"100"}, "page": {strconv.Itoa(page)}})
@@ -50,14 +64,11 @@ func Detect(get Get) (Finding, error) {
 				best = Finding{tier, Namespaces}
 			}
 		}
-		if best.Tier == action.Ultimate {
-			return best, nil
-		}
-		if namespaces.Page.Next() == nil {
+		if best.Tier == action.Ultimate || namespaces.Page.Next() == nil {
 			break
 		}
 	}
-	return best, licenseErr
+	return best, nil
 }
 
 func ofPlan(plan string) (tier action.Tier, known bool) {

@@ -34,6 +34,8 @@ func (in *Input) frame(part action.JSON, next position) frame {
 	if next != nil && in.Action.Kind == action.Read {
 		f.notices = append(f.notices, "Cut to the size limit. next_call gives the rest.")
 		change = action.Args{"continue_from": next.String()}
+	} else if next != nil && in.Preview {
+		f.notices = append(f.notices, "Cut to the size limit.")
 	} else if next != nil {
 		f.notices = append(f.notices, "The write is done, and its answer is cut to the size limit. Do not repeat it.")
 	}

@@ -24,6 +24,8 @@ type Input struct {
 	Next        []string
 	ResourceURI string
 	Demo        bool
+	// Preview is set for a write that was not sent.
+	Preview bool
 }
 
 // Sentences that results carry in both forms.

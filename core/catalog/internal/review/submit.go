@@ -172,9 +172,6 @@ func (d *draft) is(note action.JSON) bool {
 }
 
 func interrupted(err error, step string, drafts []*draft) error {
-	if core.ErrorCode(err) == core.Blocked {
-		return err
-	}
 	var saved []string
 	for _, d := range drafts {
 		if d.saved {

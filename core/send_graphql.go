@@ -23,38 +23,45 @@ func newOperation(a *action.Action, built request.Request, repeatable bool) *Ope
 }
 
 // operationForTier chooses between an action's Route and Paid. GitLab ignores
-// a variable that an operation lacks, so one that only Paid has is refused.
-func (s *Session) operationForTier(ctx context.Context, a *action.Action, variables map[string]any) (string, error) {
-	found, _ := s.knownTier(ctx)
-	if found.Tier > action.Free {
-		_, name := route.Split(a.Paid)
-		return name, nil
+// a variable that an operation lacks, so one that only Paid has needs Paid.
+func (s *sender) operationForTier(ctx context.Context, entry *Entry, variables map[string]any) (route.Route, error) {
+	paid, found := route.Of(entry.action.Paid), s.access.certainTier(ctx)
+	if found.Tier > action.Free || !found.Certain() && s.access.hasPaidSchema(ctx) {
+		return paid, nil
 	}
-	free := facts.Params(a.Route)
+	free := facts.Params(entry.action.Route)
 	for _, variable := range slices.Sorted(maps.Keys(variables)) {
-		if !slices.ContainsFunc(free, func(p action.Param) bool { return strings.HasPrefix(cmp.Or(p.Wire, p.Name)+".", variable+".") }) {
-			return "", Errorf(Withheld, "Nothing was sent: %s needs a paid tier, and %s", strings.TrimSuffix(variable, "Widget"), s.explainTier(ctx, found))
+		fills := func(p action.Param) bool { return strings.HasPrefix(cmp.Or(p.Wire, p.Name)+".", variable+".") }
+		switch {
+		case slices.ContainsFunc(free, fills):
+		case found.Certain():
+			return paid, Errorf(Withheld, "Nothing was sent: %s needs a paid tier, and %s",
+				strings.TrimSuffix(variable, "Widget"), s.access.explainTier(found))
+		default:
+			return paid, nil
 		}
 	}
-	_, name := route.Split(a.Route)
-	return name, nil
+	return entry.route, nil
 }
 
-func (r *run) doGraphQL(ctx context.Context, kind string, operation *Operation) (*Response, error) {
-	if r.conn.GraphQL == nil {
-		return nil, Errorf(Unavailable, "This session has no GraphQL port.")
+func (s *sender) doGraphQL(ctx context.Context, r route.Route, operation *Operation) (*Response, error) {
+	s.access.learnToken(ctx)
+	s.mu.Lock()
+	if sent := r.Method + " " + operation.Name; !slices.Contains(s.operations, sent) {
+		s.operations = append(s.operations, sent)
 	}
-	r.learnToken(ctx)
-	r.mu.Lock()
-	if sent := kind + " " + operation.Name; !slices.Contains(r.operations, sent) {
-		r.operations = append(r.operations, sent)
-	}
-	r.mu.Unlock()
-	return r.conn.GraphQL.Do(ctx, operation)
+	s.mu.Unlock()
+	return s.link.operate(ctx, operation)
+}
+
+func (s *sender) sentOperations() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.operations)
 }
 
 // readGraphQL reads {data, errors}. Errors beside a result make it partial.
-func readGraphQL(response *Response, a *action.Action) (action.Output, error) {
+func readGraphQL(response *Response, pick string, isMutation bool) (action.Output, error) {
 	text, err := readBody(response)
 	if err != nil {
 		return action.Output{}, err
@@ -64,24 +71,24 @@ func readGraphQL(response *Response, a *action.Action) (action.Output, error) {
 		return action.Output{}, errBrokenJSON(response)
 	}
 	data, problems := body.Get("data"), messages(body.Get("errors"))
-	mutation, _ := route.Split(a.Route)
 	done := false
 	for _, payload := range data.Members() {
-		if refusal := messages(payload.Get("errors")); mutation == "MUTATION" && refusal != "" {
+		if refusal := messages(payload.Get("errors")); isMutation && refusal != "" {
 			return action.Output{}, Errorf(Invalid, "GitLab refused it: %s", refusal)
 		}
-		done = done || mutation == "MUTATION" && payload.IsObject()
+		done = done || isMutation && payload.IsObject()
 	}
 	var out action.Output
 	switch {
-	case data.Has(a.Pick) && (a.Pick != "" || problems == "" || done || strings.Contains(string(data), ":{")):
-		out.Value, out.Page = picked(data, a.Pick)
+	case data.Has(pick) && (pick != "" || problems == "" || done || strings.Contains(string(data), ":{")):
+		out.Value, out.Page = picked(data, pick)
 	case done:
 		out.Notices = []string{"GitLab did it, and returned no object."}
 	case problems != "":
 		return out, graphQLError(problems)
 	default:
-		return out, Errorf(NotFound, "GitLab returned nothing: it does not exist, or this token, role or tier cannot see it.")
+		return out, Errorf(NotFound,
+			"GitLab returned nothing: it does not exist, or this token, role or tier cannot see it.")
 	}
 	if problems != "" {
 		out.Notices = append(out.Notices, "Partial data. GitLab reported: "+problems)
@@ -90,13 +97,16 @@ func readGraphQL(response *Response, a *action.Action) (action.Output, error) {
 }
 
 func graphQLError(problems string) error {
-	lower := strings.ToLower(problems)
+	says := func(phrases ...string) bool {
+		lower := strings.ToLower(problems)
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(lower, phrase) })
+	}
 	switch {
-	case strings.Contains(lower, "permission") || strings.Contains(lower, "access denied"):
+	case says("permission", "access denied"):
 		return Errorf(Forbidden, "GitLab said: %s", problems)
-	case strings.Contains(lower, "internal server error") || strings.Contains(lower, "timeout") || strings.Contains(lower, "timed out"):
+	case says("internal server error", "timeout", "timed out"):
 		return &Error{Code: Unavailable, Status: 200, Message: "GitLab said: " + problems}
-	case strings.Contains(lower, "doesn't exist on type") || strings.Contains(lower, "doesn't accept argument") || strings.Contains(lower, "isn't a defined input type"):
+	case says("doesn't exist on type", "doesn't accept argument", "isn't a defined input type"):
 		return Errorf(Invalid, "GitLab said: %s. This version or edition of GitLab may lack the feature.", problems)
 	}
 	return Errorf(Invalid, "GitLab said: %s", problems)

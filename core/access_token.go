@@ -33,13 +33,14 @@ func (t token) hasScope(scope string) bool { return strings.Contains(string(t.sc
 // onlyReads reports whether the token has read_api and no scope that lets it
 // write through the API.
 func (t token) onlyReads() bool {
-	return t.hasScope("read_api") && !slices.ContainsFunc([]string{"api", "create_runner", "manage_runner", "self_rotate"}, t.hasScope)
+	writing := []string{"api", "create_runner", "manage_runner", "self_rotate"}
+	return t.hasScope("read_api") && !slices.ContainsFunc(writing, t.hasScope)
 }
 
-func (s *Session) knownToken(ctx context.Context) token {
-	t, _ := s.token.get(ctx, s, s.engine.options.Revalidate, func(ctx context.Context) (token, error) {
-		t, shown, err := s.readToken(ctx)
-		if last, _ := s.token.peek(); last.grant != nil && !shown {
+func (a *access) knownToken(ctx context.Context) token {
+	t, _ := a.token.get(ctx, a.clock, a.options.Revalidate, func(ctx context.Context) (token, error) {
+		t, shown, err := a.readToken(ctx)
+		if last := a.token.last(); last.grant != nil && !shown {
 			return last, err
 		}
 		return t, err
@@ -48,23 +49,28 @@ func (s *Session) knownToken(ctx context.Context) token {
 }
 
 // readToken also reports whether GitLab showed what the token may do.
-func (s *Session) readToken(ctx context.Context) (t token, shown bool, err error) {
-	out, err := s.get(ctx, &Request{Method: "GET", Path: tokenPath})
+func (a *access) readToken(ctx context.Context) (t token, shown bool, err error) {
+	out, err := a.link.get(ctx, &Request{Method: "GET", Path: tokenPath})
 	if reasonOf(err) == notGranted {
-		return token{fineGrained: true, unreadable: errors.New("the token may not read its own grant, which takes Personal Access Token: Read (user)")}, false, nil
+		why := errors.New("the token may not read its own grant, which takes Personal Access Token: Read (user)")
+		return token{fineGrained: true, unreadable: why}, false, nil
 	}
 	if err != nil {
-		return token{}, false, passing(err)
+		return token{}, false, unlessRefusal(err)
 	}
 	// The copies let go of GitLab's whole answer.
 	record := out.Value
-	t = token{name: strings.Clone(record.Str("name")), expiresAt: strings.Clone(record.Str("expires_at")), scopes: action.JSON(strings.Clone(string(record.Get("scopes"))))}
+	t = token{
+		name:      strings.Clone(record.Str("name")),
+		expiresAt: strings.Clone(record.Str("expires_at")),
+		scopes:    action.JSON(strings.Clone(string(record.Get("scopes")))),
+	}
 	if t.fineGrained = t.hasScope("granular"); !t.fineGrained {
 		return t, t.scopes != "", nil
 	}
-	go s.knownMetadata(ctx) // the version is wanted next
+	go a.knownMetadata(ctx) // the version is wanted next
 	if !record.Has("granular_scopes") && record.Has("id") {
-		out, err = s.ask(ctx, "/personal_access_tokens/"+url.PathEscape(record.Str("id")), nil)
+		out, err = a.probe(ctx, "/personal_access_tokens/"+url.PathEscape(record.Str("id")), nil)
 		record = out.Value
 	}
 	t.grant, t.unreadable = grant.Parse(record.Get("granular_scopes"))
@@ -78,28 +84,32 @@ func reasonOf(err error) string {
 	return ""
 }
 
-// reach returns what a fine-grained token's grant decides, and why.
-func (s *Session) reach(ctx context.Context, t token) (grant.Reach, string) {
+// grantDecides returns what a fine-grained token's grant decides, and why.
+func (a *access) grantDecides(t token, known knowledge) (grant.Reach, string) {
 	switch {
-	case s.engine.options.IgnoreScopes:
-		return grant.Nothing, "GITLAB_MCP_IGNORE_SCOPES is set"
+	case a.options.IgnoreScopes:
+		return grant.Nothing, a.options.Names.IgnoreScopes + " is set"
 	case t.grant == nil:
 		return grant.Nothing, t.unreadable.Error()
 	}
-	return grant.ReachOn(s.knownMetadata(ctx).Str("version"))
+	return grant.ReachOn(known.metadata().Str("version"))
 }
 
-// withheldByToken judges an entry by the token's scopes or its grant.
-func (s *Session) withheldByToken(ctx context.Context, entry *Entry) *Withholding {
-	t := s.knownToken(ctx)
+// byToken judges an entry by the token's scopes or its grant.
+func (a *access) byToken(entry *Entry, known knowledge) *Withholding {
+	if a.options.IgnoreScopes {
+		return nil
+	}
+	t := known.token()
 	if entry.Kind != action.Read && t.onlyReads() {
-		return entry.withholding("scope", "it writes, and the token has only the read_api scope. Use a token with the api scope.")
+		return entry.withholding("scope",
+			"it writes, and the token has only the read_api scope. Use a token with the api scope.")
 	}
 	if t.grant == nil {
 		return nil
 	}
-	reach, why := s.reach(ctx, t)
-	if reach == grant.Nothing {
+	decides, why := a.grantDecides(t, known)
+	if decides == grant.Nothing {
 		return nil
 	}
 	refusal := t.grant.Judge(entry.needs())
@@ -107,7 +117,8 @@ func (s *Session) withheldByToken(ctx context.Context, entry *Entry) *Withholdin
 		return nil
 	}
 	withheld := entry.withholding(refusal.Cause, refusal.Reason)
-	if withheld.Callable = reach == grant.Listing || refusal.Public; reach == grant.Listing {
+	withheld.Callable = decides == grant.Listing || refusal.Public
+	if decides == grant.Listing {
 		withheld.Message += " A call still goes to GitLab, because " + why + "."
 	} else if refusal.Public {
 		withheld.Message += " A call still goes to GitLab, which serves it for a public project or group."
@@ -116,33 +127,32 @@ func (s *Session) withheldByToken(ctx context.Context, entry *Entry) *Withholdin
 }
 
 // learnToken starts to read an unknown token, and does not wait.
-func (s *Session) learnToken(ctx context.Context) {
-	if _, known := s.token.peek(); !known {
-		go s.knownToken(ctx)
+func (a *access) learnToken(ctx context.Context) {
+	if _, known := a.token.peek(); !known {
+		go a.knownToken(ctx)
 	}
 }
 
 // explainGrant tells a fine-grained token's part in how a call ended: the
 // permissions to add, or what GitLab left out of a GraphQL answer in silence.
-func (r *run) explainGrant(ctx context.Context, out action.Output, err error) (action.Output, error) {
+func (a *access) explainGrant(
+	ctx context.Context, entry *Entry, operations []string, out action.Output, err error,
+) (action.Output, error) {
 	code := ErrorCode(err)
 	if err != nil && code != NotFound && code != Forbidden {
 		return out, err
 	}
-	r.mu.Lock()
-	operations := r.operations
-	r.mu.Unlock()
-	t, known := r.token.peek()
+	t, known := a.token.peek()
 	if !known && (operations != nil || reasonOf(err) == notGranted) {
-		t = r.knownToken(ctx)
+		t = a.knownToken(ctx)
 	}
 	if !t.fineGrained {
 		return out, err
 	}
 	// A read that left before the token was known ends as the later ones will.
-	if (err != nil || operations != nil) && r.top.Kind == action.Read {
-		if withheld := r.Withheld(ctx, r.top); withheld != nil && !withheld.Callable {
-			return out, &Error{Code: Withheld, Message: withheld.Message}
+	if (err != nil || operations != nil) && entry.Kind == action.Read {
+		if refusal := a.refusal(ctx, entry); refusal != nil {
+			return out, refusal
 		}
 	}
 	var gaps []string
@@ -157,7 +167,7 @@ func (r *run) explainGrant(ctx context.Context, out action.Output, err error) (a
 		err = fmt.Errorf("%w %s", err, notice)
 	case code == NotFound:
 		hint := "A project or group outside the fine-grained token's grant looks the same."
-		if refusal := t.grant.Judge(r.top.needs()); refusal != nil && t.grant != nil {
+		if refusal := t.grant.Judge(entry.needs()); refusal != nil && t.grant != nil {
 			hint = "It may be hidden because " + refusal.Reason
 		}
 		err = fmt.Errorf("%w %s", err, hint)

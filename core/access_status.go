@@ -22,31 +22,41 @@ type about struct {
 	Withheld map[string]int `json:"withheld,omitempty"`
 }
 
-func (s *Session) about(ctx context.Context) action.JSON {
-	s.learnToken(ctx)
-	found, _ := s.knownTier(ctx)
-	options := &s.engine.options
-	a := about{
-		Instance: s.conn.URL, Tier: found.Tier.String(), TierSource: found.Source, Allowed: options.AllowedNamespaces,
-		Credential: s.credential(ctx), Withheld: map[string]int{},
+func (a *access) about(ctx context.Context, entries []*Entry) action.JSON {
+	a.learnToken(ctx)
+	found, _ := a.likelyTier(ctx)
+	status := about{
+		Instance: a.link.url, Tier: found.Tier.String(), TierSource: found.Source, Credential: a.credential(ctx),
+		Modes: modes(a.options), Allowed: a.options.AllowedNamespaces, Withheld: map[string]int{},
 	}
+	known := a.asking(ctx)
+	for _, entry := range entries {
+		if withheld := a.withheld(entry, known); withheld != nil {
+			status.Withheld[withheld.Cause]++
+		} else {
+			status.Available++
+		}
+	}
+	return action.Marshal(status)
+}
+
+func modes(options *Options) []string {
+	var modes []string
 	for mode, on := range map[string]bool{
-		"read_only": options.ReadOnly, "safe": options.SafeMode, "no_destructive": options.NoDestructive,
-		"no_confirmation": options.SkipConfirmation, "reveal_secrets": options.RevealSecrets, "exclusions": len(options.Exclude) > 0,
+		"read_only":       options.ReadOnly,
+		"safe":            options.SafeMode,
+		"no_destructive":  options.NoDestructive,
+		"no_confirmation": options.SkipConfirmation,
+		"reveal_secrets":  options.RevealSecrets,
+		"exclusions":      len(options.Exclude) > 0,
+		"inclusions":      len(options.Include) > 0,
 	} {
 		if on {
-			a.Modes = append(a.Modes, mode)
+			modes = append(modes, mode)
 		}
 	}
-	slices.Sort(a.Modes)
-	for _, entry := range s.engine.entries {
-		if withheld := s.Withheld(ctx, entry); withheld != nil {
-			a.Withheld[withheld.Cause]++
-		} else {
-			a.Available++
-		}
-	}
-	return action.Marshal(a)
+	slices.Sort(modes)
+	return modes
 }
 
 // credential is the token as server.status shows it.
@@ -60,17 +70,17 @@ type credential struct {
 	Explanation string      `json:"grant_explanation,omitempty"`
 }
 
-func (s *Session) credential(ctx context.Context) credential {
-	t := s.knownToken(ctx)
+func (a *access) credential(ctx context.Context) credential {
+	t := a.knownToken(ctx)
 	c := credential{Kind: "access token", Name: t.name, Scopes: t.scopes, ExpiresAt: t.expiresAt}
 	switch {
 	case t.fineGrained:
-		reach, why := s.reach(ctx, t)
-		c.Kind, c.Decides, c.Explanation = "fine-grained token", reach, map[grant.Reach]string{
+		decides, why := a.grantDecides(t, a.asking(ctx))
+		c.Kind, c.Decides, c.Explanation = "fine-grained token", decides, map[grant.Reach]string{
 			grant.Nothing:         "The grant narrows nothing and GitLab judges each call",
 			grant.Listing:         "The grant narrows what is listed and GitLab judges each call",
 			grant.ListingAndCalls: "The grant decides what is listed and what is sent",
-		}[reach]+", because "+why+"."
+		}[decides]+", because "+why+"."
 	case !t.scopes.IsArray():
 		c.Kind = "unreadable (an OAuth or job token, or GitLab did not answer)"
 	}

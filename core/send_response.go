@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -25,6 +24,36 @@ const maxJSONBytes = 64 << 20
 // buffers spares each answer the garbage of a growing buffer.
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
+// readAnswer reads a successful response as its action declares it.
+func readAnswer(entry *Entry, x exchange, args action.Args, room int) (action.Output, error) {
+	a, response := entry.action, x.response
+	switch {
+	case a.Download:
+		return readInline(response, args, room)
+	case x.route.IsGraphQL():
+		return readGraphQL(response, a.Pick, x.route.Method == "MUTATION")
+	case a.Raw && !strings.Contains(response.Header["content-type"], "json") && response.Status != 204:
+		return action.Output{}, Errorf(Invalid,
+			"The answer is not JSON, so its secrets could not be masked. Use the action made for this file or text.")
+	case x.route.Method == "HEAD":
+		return action.Output{Value: headerValues(response.Header)}, nil
+	}
+	out, err := readJSON(response, room)
+	if err != nil && a.Kind != action.Read && x.route.Method != "GET" {
+		const unread = "GitLab accepted the write, but its answer could not be read. Do not repeat it."
+		return action.Output{Notices: []string{unread}}, nil
+	}
+	if err == nil && a.FailsIf != nil {
+		if complaint := a.FailsIf(out.Value); complaint != "" {
+			return action.Output{}, Errorf(Invalid, "GitLab said: %.2000s", complaint)
+		}
+	}
+	if a.Pick != "" && out.Value.Has(a.Pick) {
+		out.Value = out.Value.Get(a.Pick)
+	}
+	return out, err
+}
+
 func readBody(response *Response) (string, error) {
 	body := buffers.Get().(*bytes.Buffer)
 	defer func() {
@@ -36,7 +65,8 @@ func readBody(response *Response) (string, error) {
 		return "", err
 	}
 	if body.Len() > maxJSONBytes {
-		return "", &Error{Code: Unavailable, Status: response.Status, Message: "GitLab's answer is over 64 MiB. Ask for less, or use a download action."}
+		const tooLarge = "GitLab's answer is over 64 MiB. Ask for less, or use a download action."
+		return "", &Error{Code: Unavailable, Status: response.Status, Message: tooLarge}
 	}
 	return strings.TrimPrefix(body.String(), "\ufeff"), nil
 }
@@ -71,7 +101,8 @@ func readJSON(response *Response, room int) (action.Output, error) {
 }
 
 func errBrokenJSON(response *Response) error {
-	return &Error{Code: Unavailable, Status: response.Status, Message: "GitLab's answer is not valid JSON. A proxy may have cut or replaced it."}
+	const broken = "GitLab's answer is not valid JSON. A proxy may have cut or replaced it."
+	return &Error{Code: Unavailable, Status: response.Status, Message: broken}
 }
 
 // headerValues turns the X-Gitlab headers of a HEAD answer into an object.
@@ -89,22 +120,4 @@ func headerValues(header map[string]string) action.JSON {
 		object = object.With(strings.ReplaceAll(name, "-", "_"), value)
 	}
 	return object
-}
-
-// messages flattens any of GitLab's error shapes into one short line.
-func messages(value action.JSON) string {
-	if value.Has("message") {
-		return messages(value.Get("message"))
-	}
-	var parts []string
-	for name, member := range value.Members() {
-		if text := messages(member); text != "" {
-			parts = append(parts, strings.TrimPrefix(name+" "+text, "base "))
-		}
-	}
-	for _, item := range value.Items("") {
-		parts = append(parts, messages(item))
-	}
-	line := strings.Join(strings.Fields(cmp.Or(value.Str(""), strings.Join(slices.Compact(parts), ", "))), " ")
-	return fmt.Sprintf("%.500s", line)
 }

@@ -1,0 +1,26 @@
+package policy
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/reference"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
+)
+
+// Losses judges the arguments that a caller gave a write for what they would
+// destroy by accident. It words each loss that consent can allow, and its error
+// is for one that it cannot.
+func Losses(_ *param.Spec, args action.Args) (harms []string, err error) {
+	param.Walk("", args, func(name, text string) {
+		masked := strings.TrimSpace(text) == view.Mask || strings.Contains(text, "://"+view.Mask+"@") ||
+			reference.IsURL(text) && strings.Contains(text, "="+view.Mask)
+		if masked {
+			err = fmt.Errorf("%s holds the mask and not the secret, and writing it would destroy the real value. "+
+				"Leave it out, or give the real one", name)
+		}
+	})
+	return nil, err
+}
