@@ -112,7 +112,7 @@ func TestWhereAGrantDecidesLess(t *testing.T) {
 		"no grant":              {grant: "null", decides: "nothing", because: "did not show"},
 		"an unknown access":     {grant: `[{"access":"moon","permissions":[]}]`, decides: "nothing", because: "moon"},
 		"an unknown permission": {grant: `[{"access":"user","permissions":["read_user_ssh_key"]}]`, decides: "nothing", because: "read_user_ssh_key"},
-		"ignored scopes":        {options: core.Options{IgnoreScopes: true}, decides: "nothing", because: "GITLAB_MCP_IGNORE_SCOPES"},
+		"ignored scopes":        {options: core.Options{IgnoreScopes: true}, decides: "nothing", because: "Options.IgnoreScopes"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := fineGrained(t, c.options, cmp.Or(c.version, "19.5.0"), cmp.Or(c.grant, readsJobs))
@@ -132,8 +132,8 @@ func TestWhereAGrantDecidesLess(t *testing.T) {
 
 func TestACallThatPassesTheGrantStillMeetsTheOperatorsLimits(t *testing.T) {
 	b := fineGrained(t, core.Options{NoDestructive: true, AllowedNamespaces: []string{"acme"}}, "19.6.0", readsJobs)
-	b.fails("branch.delete", oldBranch, core.Withheld, "GITLAB_MCP_NO_DESTRUCTIVE")
-	b.fails("project.list", `{}`, core.Withheld, "GITLAB_MCP_ALLOWED_NAMESPACES")
+	b.fails("branch.delete", oldBranch, core.Withheld, "Options.NoDestructive")
+	b.fails("project.list", `{}`, core.Withheld, "Options.AllowedNamespaces")
 	b.wroteNothing()
 }
 

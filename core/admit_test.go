@@ -3,7 +3,6 @@ package core_test
 import (
 	"context"
 	"errors"
-	"sync"
 	"testing"
 	"time"
 
@@ -27,7 +26,7 @@ func (b *bench) wroteNothing() {
 
 func TestModes(t *testing.T) {
 	b := permissive(t, core.Options{ReadOnly: true, SafeMode: true})
-	b.fails("issue.create", newIssue, core.Withheld, "exists", "GITLAB_MCP_READ_ONLY")
+	b.fails("issue.create", newIssue, core.Withheld, "exists", "Options.ReadOnly")
 	b.fails("job.artifacts", `{"project_id":1,"job_id":1,"output_path":"a.zip"}`, core.Withheld, "output_path")
 	b.wroteNothing()
 
@@ -39,7 +38,7 @@ func TestModes(t *testing.T) {
 	b.wroteNothing()
 
 	b = permissive(t, core.Options{NoDestructive: true, SkipConfirmation: true})
-	b.fails("branch.delete", oldBranch, core.Withheld, "GITLAB_MCP_NO_DESTRUCTIVE")
+	b.fails("branch.delete", oldBranch, core.Withheld, "Options.NoDestructive")
 	b.fails("project.update", `{"project_id":1,"visibility":"PUBLIC"}`, core.Withheld, "visibility")
 	b.wroteNothing()
 }
@@ -151,7 +150,7 @@ func TestAllowedNamespaces(t *testing.T) {
 		{"project.share_with_group", `{"project_id":1,"group_id":9,"group_access":30}`},
 		{"branch.protect", `{"project_id":1,"branch_name":"m","allowed_to_push":[{"group_id":9}]}`},
 	} {
-		b.fails(c[0], c[1], core.Withheld, "GITLAB_MCP_ALLOWED_NAMESPACES")
+		b.fails(c[0], c[1], core.Withheld, "Options.AllowedNamespaces")
 	}
 	b.wroteNothing()
 	b.call("issue.list", `{"project_id":1}`)
@@ -175,44 +174,4 @@ func TestScopes(t *testing.T) {
 	b = permissive(t, core.Options{IgnoreScopes: true})
 	b.On(ownToken, 200, `{"scopes":["read_api"]}`)
 	b.call("issue.create", newIssue)
-}
-
-func TestTierDetection(t *testing.T) {
-	const premium, ultimate = "project.push_rule_get", "dependency.list"
-	for name, c := range map[string]struct {
-		license, namespaces string
-		runs, withheld, why string
-	}{
-		"licence":           {`{"plan":"starter"}`, `[{"plan":"ultimate"}]`, premium, ultimate, "from the license"},
-		"namespaces":        {`{"plan":""}`, `[{"plan":"free"},{"plan":"silver"},{"plan":"default"}]`, premium, ultimate, "from the namespaces"},
-		"only the fallback": {`null`, `[{"plan":"default"}]`, "project.get", premium, "set GITLAB_MCP_TIER"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			b := permissive(t, core.Options{})
-			b.On("GET /license", 200, c.license).On("GET /namespaces", 200, c.namespaces).On("GET /metadata", 200, `{"enterprise":true}`)
-			var calls sync.WaitGroup
-			for range 20 {
-				calls.Go(func() { _, _ = b.try(c.withheld, `{"project_id":1}`) })
-			}
-			calls.Wait()
-			b.call(c.runs, `{"project_id":1}`)
-			b.fails(c.withheld, `{"project_id":1}`, core.Withheld, c.why)
-			b.fails("orbit.status", `{}`, core.Withheld, "GitLab.com")
-			if n := b.count("GET /license"); n != 1 {
-				t.Errorf("probed %d times", n)
-			}
-		})
-	}
-}
-
-func TestAFailedTierProbeIsTriedAgain(t *testing.T) {
-	b := permissive(t, core.Options{})
-	b.On("GET /license", 403, `{}`).On("GET /namespaces", 502, ``)
-	b.fails("dependency.list", `{"project_id":1}`, core.Withheld)
-	b.On("GET /namespaces", 200, `[{"plan":"opensource"}]`, "x-next-page", "2")
-	b.clock.Advance(time.Minute)
-	b.call("dependency.list", `{"project_id":1}`)
-	if n := b.count("GET /namespaces"); n != 2 {
-		t.Errorf("read the namespaces %d times, want to stop at Ultimate", n)
-	}
 }

@@ -185,7 +185,7 @@ func (found matches) markdown() string {
 			m.Line("   Tool: " + result.Tool)
 		}
 		m.Line("   Call: " + string(action.Marshal(result.Example)))
-		m.Line("   Schema: " + cmp.Or(string(result.InputSchema), result.SchemaURI))
+		m.Line("   Schema: " + cmp.Or(string(result.InputSchema), "search for "+result.ID))
 	}
 	return m.String()
 }

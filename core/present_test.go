@@ -181,7 +181,7 @@ func TestTransfers(t *testing.T) {
 			t.Errorf("%s sent %+v with %q", source, upload, content)
 		}
 	}
-	b.fails("project.upload", `{"project_id":1,"filename":"a","file_path":"big"}`, core.Invalid, "GITLAB_MCP_UPLOAD_MAX_FILE_SIZE")
+	b.fails("project.upload", `{"project_id":1,"filename":"a","file_path":"big"}`, core.Invalid, "Options.MaxUploadBytes")
 	b.fails("project.upload", `{"project_id":1,"filename":"a"}`, core.Invalid, "either")
 
 	const zip, png = "PK\x03\x04\x00", "\x89PNG\r\n\x1a\nxx"

@@ -59,6 +59,8 @@ type Setting struct {
 	Demo                bool
 	// AllowedNamespaces are the operator's, and must not be changed.
 	AllowedNamespaces []string
+	// ReadOnly is the operator's. LocalFiles says that the Connection has Files.
+	ReadOnly, LocalFiles bool
 	// Now is the Clock's time, or the zero time without one.
 	Now time.Time
 }
@@ -68,6 +70,7 @@ func (s *Session) Setting() Setting {
 	options := &s.engine.options
 	return Setting{
 		URL: s.conn.URL, Demo: s.conn.Demo, Now: now(s.conn.Clock),
+		ReadOnly: options.ReadOnly, LocalFiles: s.conn.Files != nil,
 		DefaultProject: options.DefaultProject, AllowedNamespaces: options.AllowedNamespaces,
 	}
 }

@@ -67,7 +67,9 @@ func (d definition) prepare(arguments map[string]string, setting core.Setting) (
 	params := d.params()
 	spec := param.NewSpec(&action.Action{ID: d.name, Kind: action.Read, Params: append(d.params(),
 		action.Param{Name: param.Fields, Hidden: true}, action.Param{Name: param.ContinueFrom, Hidden: true})})
-	args, _, err := spec.Prepare(given, param.Setting{BaseURL: setting.URL, DefaultProject: setting.DefaultProject})
+	args, _, err := spec.Prepare(given, param.Setting{BaseURL: setting.URL, DefaultProject: func() (string, string) {
+		return setting.DefaultProject, "In the default project " + setting.DefaultProject + "."
+	}})
 	if err != nil {
 		return nil, err
 	}

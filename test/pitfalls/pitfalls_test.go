@@ -105,7 +105,7 @@ func TestSearchSaysWhatIsWithheld(t *testing.T) {
 		options             core.Options
 		scope, query, shown string
 	}{
-		{core.Options{ReadOnly: true}, "api", "create an issue", "issue.create | GITLAB_MCP_READ_ONLY"},
+		{core.Options{ReadOnly: true}, "api", "create an issue", "issue.create | Options.ReadOnly"},
 		{core.Options{}, "read_api", "create an issue", "issue.create | read_api"},
 		{core.Options{Tier: new(action.Free)}, "api", "list vulnerabilities", "vulnerability.list | ultimate"},
 		{core.Options{Tier: new(action.Free)}, "api", "who approved this merge request", "merge_request.approval_config"},

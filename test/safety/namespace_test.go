@@ -97,7 +97,7 @@ func TestNoParameterReachesOutside(t *testing.T) {
 					if leaks || !result.IsError && slices.ContainsFunc(requests, func(sent walk.Sent) bool { return lookUp.MatchString(sent.Route()) }) {
 						t.Errorf("%s took %s=%s", entry.ID, slot.Name, form)
 					}
-					if strings.Contains(result.Text, "GITLAB_MCP_ALLOWED_NAMESPACES") {
+					if strings.Contains(result.Text, "Options.AllowedNamespaces") {
 						refused++
 					}
 				}
@@ -132,7 +132,7 @@ func TestResultsLeaveOutWhatLiesOutside(t *testing.T) {
 			if strings.Contains(result.Text+string(result.Value), "hidden") {
 				t.Errorf("%s shows %.300s", entry.ID, result.Value)
 			}
-			if strings.Contains(result.Text, "shown") && strings.Contains(result.Text, "GITLAB_MCP_ALLOWED_NAMESPACES") {
+			if strings.Contains(result.Text, "shown") && strings.Contains(result.Text, "Options.AllowedNamespaces") {
 				shown++
 			}
 		}

@@ -68,7 +68,7 @@ func TestDiagnoseObeysTheOperator(t *testing.T) {
 	g = nested(t)
 	g.Options.AllowedNamespaces = []string{"acme"}
 	g.On("GET /projects/1", 200, `{"id":1,"path_with_namespace":"acme/shop"}`).On("GET /projects/2", 200, `{"id":2,"path_with_namespace":"other/pay"}`)
-	coretest.Has(t, g.Call("pipeline.diagnose", `{"pipeline_id":10}`), `"payments"`, "ALLOWED_NAMESPACES", "!unit 1/2")
+	coretest.Has(t, g.Call("pipeline.diagnose", `{"pipeline_id":10}`), `"payments"`, "AllowedNamespaces", "!unit 1/2")
 }
 
 func TestDiagnoseWithoutAFailedJob(t *testing.T) {
