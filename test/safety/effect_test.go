@@ -45,7 +45,7 @@ func TestNoHarmfulWriteLeavesUnconfirmed(t *testing.T) {
 	var trials []trial
 	engine := walk.Engine(t, core.Options{})
 	for _, entry := range engine.Entries() {
-		if entry.Kind != action.Write {
+		if entry.Kind == action.Read {
 			continue
 		}
 		for _, args := range variations(entry) {

@@ -18,9 +18,27 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/resource"
 )
 
+// variableNames has core's messages name the variables behind its options.
+var variableNames = core.OptionNames{
+	Tier:              "GITLAB_MCP_TIER",
+	ReadOnly:          "GITLAB_MCP_READ_ONLY",
+	NoDestructive:     "GITLAB_MCP_NO_DESTRUCTIVE",
+	IgnoreScopes:      "GITLAB_MCP_IGNORE_SCOPES",
+	RevealSecrets:     "GITLAB_MCP_REVEAL_SECRETS",
+	Exclude:           "GITLAB_MCP_EXCLUDE_TOOLS",
+	Include:           "GITLAB_MCP_INCLUDE_TOOLS",
+	AllowedNamespaces: "GITLAB_MCP_ALLOWED_NAMESPACES",
+	MaxResultBytes:    "GITLAB_MCP_MAX_RESULT_BYTES",
+	MaxUploadBytes:    "GITLAB_MCP_UPLOAD_MAX_FILE_SIZE",
+	URL:               "GITLAB_URL",
+	Headers:           "GITLAB_MCP_EXTRA_HEADERS",
+	Deadline:          "GITLAB_MCP_ACTION_TIMEOUT",
+}
+
 // NewEngine builds the engine over the whole catalog, and logs its warnings.
 func NewEngine(p *Program) (*core.Engine, error) {
 	options := p.Settings.Engine
+	options.Names = variableNames
 	if p.Settings.CapabilitySurface != "minimal" {
 		options.ResourceURI = resource.URI
 	}

@@ -28,25 +28,33 @@ func DeclaredBy(a *action.Action) (Declared, bool) {
 // Inherit returns the declarations of one action for another with its route,
 // which may have other names for the parameters.
 func Inherit(from, to *param.Spec) Declared {
-	rename := func(name string) string {
-		if theirs := from.Find(name); theirs != nil && theirs.In != "path" {
-			for _, ours := range to.Params {
-				if ours.In != "path" && wireName(ours) == wireName(*theirs) {
-					return ours.Name
-				}
-			}
-		}
-		return name
-	}
 	d, _ := DeclaredBy(from.Action)
 	d.Effects, d.Anchors = slices.Clone(d.Effects), slices.Clone(d.Anchors)
-	for i := range d.Effects {
-		d.Effects[i].Param = rename(d.Effects[i].Param)
-	}
-	for i, name := range d.Anchors {
-		d.Anchors[i] = rename(name)
+	for _, theirs := range from.Params {
+		i := slices.IndexFunc(to.Params, func(p action.Param) bool { return p.In != "path" && wireName(p) == wireName(theirs) })
+		if i < 0 || theirs.In == "path" || to.Params[i].Name == theirs.Name {
+			continue
+		}
+		ours := to.Params[i].Name
+		for at, effect := range from.Action.Effects {
+			if effect.Param == theirs.Name {
+				d.Effects[at].Param = ours
+			} else if fits(effect.Param, theirs.Name) {
+				effect.Param = ours
+				d.Effects = append(d.Effects, effect)
+			}
+		}
+		if at := slices.Index(d.Anchors, theirs.Name); at >= 0 {
+			d.Anchors[at] = ours
+		}
 	}
 	return d
+}
+
+// fits reports whether a parameter's name is one that Effect.Param stands for.
+func fits(pattern, name string) bool {
+	ending, isPattern := strings.CutPrefix(pattern, "*")
+	return name == pattern || isPattern && strings.HasSuffix(name, ending)
 }
 
 func wireName(p action.Param) string {
@@ -97,7 +105,6 @@ type namedValue struct{ name, text string }
 
 // named returns the scalars at or below each member whose name fits the pattern.
 func named(pattern string, value any) (found []namedValue) {
-	ending, isPattern := strings.CutPrefix(pattern, "*")
 	switch value := value.(type) {
 	case []any:
 		for _, item := range value {
@@ -105,7 +112,7 @@ func named(pattern string, value any) (found []namedValue) {
 		}
 	case map[string]any:
 		for name, member := range value {
-			if name == pattern || isPattern && strings.HasSuffix(name, ending) {
+			if fits(pattern, name) {
 				param.Walk(name, member, func(_, text string) { found = append(found, namedValue{name, text}) })
 			} else {
 				found = append(found, named(pattern, member)...)
