@@ -44,7 +44,9 @@ func TestCatalogAgreesWithTheTable(t *testing.T) {
 		if entry.DotCom {
 			tier = "gitlab.com"
 		}
-		if tier != want.tier || string(entry.Kind) != want.kind {
+		// A write of the table may be destructive here, for an effect that every call has.
+		stricter := want.kind == "write" && entry.Kind == action.Destructive
+		if tier != want.tier || string(entry.Kind) != want.kind && !stricter {
 			found.add(want.id, "is %s %s, not %s %s", tier, entry.Kind, want.tier, want.kind)
 		}
 		if named, ok := engine.Entry(want.tool); want.tool != "" && (!ok || canonical(named) != canonical(entry)) {

@@ -50,6 +50,3 @@ func Params(route string) []action.Param {
 	}
 	return params
 }
-
-// Since returns the GitLab version that brought a route, or "".
-func Since(string) string { return "" }
