@@ -33,13 +33,15 @@ type Process struct {
 // Run runs Main as this process and exits. A first SIGINT or SIGTERM stops it
 // in good order, and a second at once.
 func Run(transports ...Transport) {
-	// On a heap as small as ours, Go's default would collect during start-up and take a fifth of a call's time.
+	// On a heap as small as ours, Go's default would collect during start-up and
+	// take a fifth of a call's time.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(200)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
-	os.Exit(Main(ctx, Process{Args: os.Args[1:], Environ: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}, transports...))
+	process := Process{Args: os.Args[1:], Environ: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	os.Exit(Main(ctx, process, transports...))
 }
 
 // Main runs a terminal command, or else serves until the transport or ctx
@@ -66,7 +68,9 @@ func run(ctx context.Context, process Process, transports []Transport) error {
 	if len(names) == 0 || slices.Contains(names, "") {
 		return errors.New("the program must be given its transports, such as stdio.Transport()")
 	}
-	loaded, err := settings.Load(settings.Input{Args: process.Args, Environ: process.Environ, Transports: names, StdinIsNull: wiring.IsNull(process.Stdin)})
+	loaded, err := settings.Load(settings.Input{
+		Args: process.Args, Environ: process.Environ, Transports: names, StdinIsNull: wiring.IsNull(process.Stdin),
+	})
 	if err != nil {
 		return err
 	}
@@ -76,6 +80,7 @@ func run(ctx context.Context, process Process, transports []Transport) error {
 		}
 	}
 	program := wiring.NewProgram(wiring.Process(process), loaded, build())
+	defer program.Logins.Wait()
 	if len(loaded.Words) > 0 {
 		return cli.Run(ctx, program)
 	}

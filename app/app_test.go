@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"log"
 	"net/http"
@@ -22,100 +21,6 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/loopback"
 )
 
-const token = "glpat-secret-for-tests"
-
-// gitLab is a loopback GitLab that answers the server's own probes.
-type gitLab struct {
-	*httptest.Server
-	requests atomic.Int32
-}
-
-func answer(status int, body string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		if strings.HasPrefix(body, "<") {
-			w.Header().Set("Content-Type", "text/html")
-		} else {
-			w.Header().Set("Content-Type", "application/json")
-		}
-		w.WriteHeader(status)
-		fmt.Fprint(w, body)
-	}
-}
-
-type routes map[string]http.HandlerFunc
-
-func newGitLab(t *testing.T, own routes) *gitLab {
-	usual := routes{
-		"GET /user":                        answer(200, `{"id":1,"username":"ana"}`),
-		"GET /metadata":                    answer(200, `{"version":"18.4.0","enterprise":true}`),
-		"GET /personal_access_tokens/self": answer(200, `{"scopes":["api"],"expires_at":"2999-01-01"}`),
-		"GET /namespaces":                  answer(200, `[{"plan":"premium"}]`),
-		"GET /projects/1/issues/5":         answer(200, `{"id":50,"iid":5,"title":"Cart is empty"}`),
-	}
-	g := &gitLab{}
-	g.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		g.requests.Add(1)
-		switch route := r.Method + " " + strings.TrimPrefix(r.URL.EscapedPath(), "/api/v4"); {
-		case own[route] != nil:
-			own[route](w, r)
-		case r.Header.Get("Authorization") != "Bearer "+token:
-			answer(401, `{"message":"401 Unauthorized"}`)(w, r)
-		case usual[route] != nil:
-			usual[route](w, r)
-		default:
-			answer(404, `{"message":"404 Not Found"}`)(w, r)
-		}
-	}))
-	t.Cleanup(g.Close)
-	return g
-}
-
-func (g *gitLab) environ(more ...string) []string {
-	return append([]string{"GITLAB_URL=" + g.URL, "GITLAB_TOKEN=" + token}, more...)
-}
-
-type outcome struct {
-	t              *testing.T
-	status         int
-	stdout, stderr string
-}
-
-func run(t *testing.T, environ []string, stdin string, args ...string) outcome {
-	t.Helper()
-	var stdout, stderr bytes.Buffer
-	status := app.Main(t.Context(), app.Process{Args: args, Environ: environ, Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr}, stdio.Transport())
-	if strings.Contains(stdout.String()+stderr.String(), token) {
-		t.Errorf("the token was printed:\n%s%s", &stdout, &stderr)
-	}
-	return outcome{t, status, stdout.String(), stderr.String()}
-}
-
-// expect looks for the words in both outputs, with runs of blanks as one.
-func (o outcome) expect(status int, words ...string) outcome {
-	o.t.Helper()
-	all := strings.Join(strings.Fields(o.stdout+" "+o.stderr), " ")
-	if o.status != status {
-		o.t.Errorf("exit status %d, want %d:\n%s%s", o.status, status, o.stdout, o.stderr)
-	}
-	for _, word := range words {
-		if !strings.Contains(all, word) {
-			o.t.Errorf("%q is not in:\n%s%s", word, o.stdout, o.stderr)
-		}
-	}
-	return o
-}
-
-const (
-	hello = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
-{"jsonrpc":"2.0","method":"notifications/initialized"}
-`
-	listTools = `{"jsonrpc":"2.0","id":2,"method":"tools/list"}` + "\n"
-)
-
-func getIssue(id int) string {
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"gitlab_execute_action","arguments":{"action":"issue.get","params":{"project_id":1,"issue_iid":5}}}}`+"\n", id)
-}
-
 func TestExitStatus(t *testing.T) {
 	g := newGitLab(t, nil)
 	broken := g.environ("GITLAB_MCP_TIER=gold")
@@ -125,10 +30,18 @@ func TestExitStatus(t *testing.T) {
 		status     int
 		args, word string
 	}{
-		{2, "--enterprise", "--tier"}, {2, "serve", "find, call"}, {2, "--read-only false", "equals sign"}, {2, "call", "ACTION"}, {2, "doctor now", "usage"},
-		{1, "--tier gold", "GITLAB_MCP_TIER"}, {1, "--ca-file absent", "gitlab-mcp-server: GITLAB_MCP_CA_FILE"}, {1, "--http", "gitlab-mcp-http"},
-		{1, "--max-result-bytes 10", "GITLAB_MCP_MAX_RESULT_BYTES"}, {1, "--allowed-namespaces 7", "GITLAB_MCP_ALLOWED_NAMESPACES"},
-		{1, "--description-substitutions a", "gitlab-mcp-server: GITLAB_MCP_DESCRIPTION_SUBSTITUTIONS"}, {1, "--gitlab-url " + g.URL + "," + g.URL + "/b", "several"},
+		{2, "--enterprise", "--tier"},
+		{2, "serve", "find, call"},
+		{2, "--read-only false", "equals sign"},
+		{2, "call", "ACTION"},
+		{2, "doctor now", "usage"},
+		{1, "--tier gold", "GITLAB_MCP_TIER"},
+		{1, "--ca-file absent", "gitlab-mcp-server: GITLAB_MCP_CA_FILE"},
+		{1, "--http", "gitlab-mcp-http"},
+		{1, "--max-result-bytes 10", "GITLAB_MCP_MAX_RESULT_BYTES"},
+		{1, "--allowed-namespaces 7", "GITLAB_MCP_ALLOWED_NAMESPACES"},
+		{1, "--description-substitutions a", "gitlab-mcp-server: GITLAB_MCP_DESCRIPTION_SUBSTITUTIONS"},
+		{1, "--gitlab-url " + g.URL + "," + g.URL + "/b", "several"},
 	} {
 		if o := run(t, g.environ(), "", strings.Fields(test.args)...).expect(test.status, test.word); o.stdout != "" {
 			t.Errorf("%s wrote to stdout: %s", test.args, o.stdout)
@@ -138,7 +51,8 @@ func TestExitStatus(t *testing.T) {
 
 func TestStartAndListingNeedNoGitLab(t *testing.T) {
 	g := newGitLab(t, nil)
-	o := run(t, g.environ("GITLAB_MCP_READONLY=1", "GITLAB_MCP_EXCLUDE_TOOLS=nothing_at_all"), hello+listTools).expect(0, "gitlab_find_action", "GITLAB_MCP_READ_ONLY", "nothing_at_all")
+	o := run(t, g.environ("GITLAB_MCP_READONLY=1", "GITLAB_MCP_EXCLUDE_TOOLS=nothing_at_all"), hello+listTools).
+		expect(0, "gitlab_find_action", "GITLAB_MCP_READ_ONLY", "nothing_at_all")
 	if g.requests.Load() != 0 {
 		t.Errorf("%d requests reached GitLab", g.requests.Load())
 	}
@@ -152,7 +66,8 @@ func TestStartAndListingNeedNoGitLab(t *testing.T) {
 func TestStdioOutlivesBadLinesAndAnswersAfterStdinCloses(t *testing.T) {
 	environ := newGitLab(t, nil).environ("GITLAB_MCP_STDIO_MAX_LINE_BYTES=1KB", "GITLAB_MCP_LOG_LEVEL=debug")
 	long := strings.Replace(listTools, "{", "{"+strings.Repeat(" ", 2000), 1)
-	o := run(t, environ, hello+"oops\n"+long+getIssue(3)).expect(0, "-32700", "-32600", "Cart is empty", `"path":"/projects/1/issues/5"`)
+	o := run(t, environ, hello+"oops\n"+long+getIssue(3)).
+		expect(0, "-32700", "-32600", "Cart is empty", `"path":"/projects/1/issues/5"`)
 	if strings.Contains(o.stderr, "Cart is empty") {
 		t.Error("a body was logged")
 	}
@@ -162,7 +77,8 @@ func TestStdioSettingsReachTheServer(t *testing.T) {
 	g := newGitLab(t, nil)
 	run(t, g.environ(), hello+listTools, "--tool-surface=meta").expect(0, `"gitlab_issue"`)
 	run(t, g.environ("GITLAB_TOKEN="), hello+getIssue(2)).expect(0, `"isError":true`, "start it with --demo")
-	o := run(t, g.environ(), hello+getIssue(2)+getIssue(3), "--rate-limit-rps=0.001", "--rate-limit-burst=1").expect(0, "Cart is empty")
+	o := run(t, g.environ(), hello+getIssue(2)+getIssue(3), "--rate-limit-rps=0.001", "--rate-limit-burst=1").
+		expect(0, "Cart is empty")
 	if strings.Count(o.stdout, `"isError":true`) != 1 {
 		t.Errorf("one of two calls should be over the rate:\n%s", o.stdout)
 	}
@@ -170,33 +86,56 @@ func TestStdioSettingsReachTheServer(t *testing.T) {
 
 func TestStoppingIsNoFailure(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
-	g := newGitLab(t, routes{"GET /projects/1/issues/5": func(_ http.ResponseWriter, r *http.Request) { stop(); <-r.Context().Done() }})
+	g := newGitLab(t, routes{"GET /projects/1/issues/5": func(_ http.ResponseWriter, r *http.Request) {
+		stop()
+		<-r.Context().Done()
+	}})
 	open, writer := io.Pipe()
 	defer writer.Close()
 	stdin := io.MultiReader(strings.NewReader(hello+getIssue(2)), open)
-	if status := app.Main(ctx, app.Process{Environ: g.environ(), Stdin: stdin, Stdout: io.Discard, Stderr: io.Discard}, stdio.Transport()); status != 0 {
+	process := app.Process{Environ: g.environ(), Stdin: stdin, Stdout: io.Discard, Stderr: io.Discard}
+	if status := app.Main(ctx, process, stdio.Transport()); status != 0 {
 		t.Errorf("exit status %d", status)
 	}
 }
 
 func TestFindAndCallInTheDemo(t *testing.T) {
 	run(t, nil, "", "--demo", "find", "create", "an", "issue").expect(0, "issue.create")
-	if o := run(t, nil, "", "--demo", "--tool-search", "delete branch", "--json", "--limit=1").expect(0); action.JSON(o.stdout).Str("results.0.id") != "branch.delete" {
+	o := run(t, nil, "", "--demo", "--tool-search", "delete branch", "--json", "--limit=1").expect(0)
+	if action.JSON(o.stdout).Str("results.0.id") != "branch.delete" {
 		t.Errorf("got %s", o.stdout)
 	}
-	o := run(t, nil, `{"description": "Two\nlines"}`, "call", "issue.create", "project_id=acme/shop", "--json", "title=a=b c", "labels=bug", "labels=ui", "-", `{"fields":["*"]}`, "--demo").expect(0)
-	if issue := action.JSON(o.stdout); issue.Str("title") != "a=b c" || issue.Get("labels") != `["bug","ui"]` || issue.Str("description") != "Two\nlines" {
+	o = run(t, nil, `{"description": "Two\nlines"}`, "call", "issue.create", "project_id=acme/shop", "--json",
+		"title=a=b c", "labels=bug", "labels=ui", "-", `{"fields":["*"]}`, "--demo").expect(0)
+	issue := action.JSON(o.stdout)
+	if issue.Str("title") != "a=b c" || issue.Get("labels") != `["bug","ui"]` ||
+		issue.Str("description") != "Two\nlines" {
 		t.Errorf("got %s", o.stdout)
 	}
-	run(t, nil, "", "call", "--demo", "issue.create", "project_id=acme/shop", "title=Caf\xe9").expect(2, "argument 2", "UTF-8")
-	run(t, nil, "{\"title\":\"Caf\xe9\"}", "call", "--demo", "issue.create", "project_id=acme/shop", "-").expect(2, "UTF-8")
+	run(t, nil, "", "call", "--demo", "issue.create", "project_id=acme/shop", "title=Caf\xe9").
+		expect(2, "argument 2", "UTF-8")
+	run(t, nil, "{\"title\":\"Caf\xe9\"}", "call", "--demo", "issue.create", "project_id=acme/shop", "-").
+		expect(2, "UTF-8")
 	run(t, nil, "", "call", "--demo", "issue.get", "5").expect(2, "key=value")
 	run(t, nil, "", "call", "--demo", "--json", "issue.gett").expect(1, `"code":"unknown_action"`, "issue.get")
 }
 
+func TestPipedJSONAsShellsWriteIt(t *testing.T) {
+	const text = `{"project_id": "acme/shop", "title": "Año 🛒"}` + "\r\n"
+	for _, piped := range []string{text, "\ufeff" + text, utf16(text)} {
+		run(t, nil, piped, "call", "--demo", "issue.create", "-").expect(0, "Año 🛒")
+	}
+	run(t, nil, utf16(`{"title": "a"}`)[2:], "call", "--demo", "issue.create", "-").expect(2, "not UTF-8")
+}
+
 func TestDestructiveCallNeedsConfirm(t *testing.T) {
 	var deleted atomic.Int32
-	g := newGitLab(t, routes{"DELETE /projects/1/repository/branches/v1.json": func(w http.ResponseWriter, _ *http.Request) { deleted.Add(1); w.WriteHeader(http.StatusNoContent) }})
+	g := newGitLab(t, routes{
+		"DELETE /projects/1/repository/branches/v1.json": func(w http.ResponseWriter, _ *http.Request) {
+			deleted.Add(1)
+			w.WriteHeader(http.StatusNoContent)
+		},
+	})
 	args := []string{"call", "branch.delete", "project_id=1", "branch_name=v1.json"}
 	run(t, g.environ(), "", args...).expect(1, "--confirm")
 	run(t, g.environ(), "", append(args, "--confirm", "--read-only")...).expect(1, "READ_ONLY")
@@ -210,14 +149,21 @@ func TestFailedWriteIsSentOnceAndItsOutcomeIsUnknown(t *testing.T) {
 	for name, fault := range map[string]http.HandlerFunc{
 		"5xx":   answer(502, "<html>"+token+"</html>"),
 		"reset": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"stall": func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body); <-r.Context().Done() },
+		"stall": func(_ http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			<-r.Context().Done()
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			// On a busy machine a short timeout may end the call before the write has arrived.
 			for _, timeout := range []string{"500ms", "4s", "30s"} {
 				var sent atomic.Int32
-				g := newGitLab(t, routes{"POST /projects/1/issues": func(w http.ResponseWriter, r *http.Request) { sent.Add(1); fault(w, r) }})
-				o := run(t, g.environ(), "", "call", "--json", "--request-timeout", timeout, "issue.create", "project_id=1", "title=x")
+				g := newGitLab(t, routes{"POST /projects/1/issues": func(w http.ResponseWriter, r *http.Request) {
+					sent.Add(1)
+					fault(w, r)
+				}})
+				o := run(t, g.environ(), "", "call", "--json", "--request-timeout", timeout, "issue.create",
+					"project_id=1", "title=x")
 				if sent.Load() == 0 {
 					continue
 				}
@@ -253,7 +199,8 @@ func TestFaultsOnTheWayNameTheSettingThatHelps(t *testing.T) {
 			answer(429, "Retry later")(w, r)
 		}}).environ(),
 	} {
-		if o := run(t, environ, "", "call", "issue.get", "project_id=1", "issue_iid=5").expect(1, word); strings.Count(o.stderr, "\n") != 1 || strings.Contains(o.stderr, "<html") {
+		o := run(t, environ, "", "call", "issue.get", "project_id=1", "issue_iid=5").expect(1, word)
+		if strings.Count(o.stderr, "\n") != 1 || strings.Contains(o.stderr, "<html") {
 			t.Errorf("not one clear line: %s", o.stderr)
 		}
 	}
@@ -269,6 +216,7 @@ func TestTokenCommand(t *testing.T) {
 	}
 	get(`printf '%s\r\nlogin: ana\n' "$SECRET"`).expect(0, "Cart is empty")
 	get(`echo $SECRET; echo $SECRET >&2; exit 3`).expect(1, "GITLAB_MCP_TOKEN_COMMAND failed (exit status 3)")
+	get(`printf '\357\273\277%s\r\n' "$SECRET"`).expect(0, "Cart is empty")
 	get(`true`).expect(1, "printed no token")
 }
 
@@ -296,7 +244,8 @@ func TestLocalFilesGoBothWays(t *testing.T) {
 func TestMainNeedsATransport(t *testing.T) {
 	for _, transports := range [][]app.Transport{nil, {{}}} {
 		var stderr bytes.Buffer
-		if status := app.Main(t.Context(), app.Process{Args: []string{"--demo"}, Stderr: &stderr}, transports...); status != 1 || !strings.Contains(stderr.String(), "stdio.Transport()") {
+		status := app.Main(t.Context(), app.Process{Args: []string{"--demo"}, Stderr: &stderr}, transports...)
+		if status != 1 || !strings.Contains(stderr.String(), "stdio.Transport()") {
 			t.Errorf("exit status %d: %s", status, &stderr)
 		}
 	}

@@ -19,24 +19,36 @@ func TestConfig(t *testing.T) {
 	environ := []string{"GITLAB_URL=git.test/api/v4", "GITLAB_TOKEN=" + token}
 	self, _ := os.Executable()
 	for client, want := range map[string][2]string{
-		"Claude Desktop": {"mcpServers", "claude_desktop_config.json"}, "cline": {"mcpServers", "cline_mcp_settings.json"}, "cursor": {"mcpServers", ".cursor/mcp.json"},
-		"gemini-cli": {"mcpServers", ".gemini/settings.json"}, "JetBrains": {"mcpServers", "AI Assistant"}, "kiro": {"mcpServers", ".kiro/settings/mcp.json"},
-		"vs-code": {"servers", "mcp.json"}, "windsurf": {"mcpServers", "mcp_config.json"}, "zed": {"context_servers", "settings.json"},
+		"Claude Desktop": {"mcpServers", "claude_desktop_config.json"},
+		"cline":          {"mcpServers", "cline_mcp_settings.json"}, "cursor": {"mcpServers", ".cursor/mcp.json"},
+		"gemini-cli": {"mcpServers", ".gemini/settings.json"}, "JetBrains": {"mcpServers", "AI Assistant"},
+		"kiro":    {"mcpServers", ".kiro/settings/mcp.json"},
+		"vs-code": {"servers", "mcp.json"}, "windsurf": {"mcpServers", "mcp_config.json"},
+		"zed": {"context_servers", "settings.json"},
 	} {
-		server := action.JSON(run(t, environ, "", "config", client, "--read-only").expect(0, want[1], "YOUR_GITLAB_TOKEN").stdout).Get(want[0] + ".gitlab")
-		if server.Str("command") != self || server.Str("args.0") != "--read-only" || server.Str("env.GITLAB_URL") != "https://git.test" {
+		server := action.JSON(run(t, environ, "", "config", client, "--read-only").
+			expect(0, want[1], "YOUR_GITLAB_TOKEN").stdout).Get(want[0] + ".gitlab")
+		if server.Str("command") != self || server.Str("args.0") != "--read-only" ||
+			server.Str("env.GITLAB_URL") != "https://git.test" {
 			t.Errorf("%s: got %s", client, server)
 		}
 	}
-	run(t, environ, "", "config", "codex").expect(0, "[mcp_servers.gitlab] command = ", `args = [] default_tools_approval_mode = "approve" [mcp_servers.gitlab.env] GITLAB_TOKEN = "YOUR_GITLAB_TOKEN"`)
-	run(t, environ, "", "config", "claude-code", "--default-project", "a b").expect(0, "claude mcp add --env GITLAB_TOKEN=YOUR_GITLAB_TOKEN --env GITLAB_URL=https://git.test --scope user", "gitlab -- ", " '--default-project=a b'")
+	run(t, environ, "", "config", "codex").
+		expect(0, "[mcp_servers.gitlab] command = ",
+			`args = [] default_tools_approval_mode = "approve" `+
+				`[mcp_servers.gitlab.env] GITLAB_TOKEN = "YOUR_GITLAB_TOKEN"`)
+	run(t, environ, "", "config", "claude-code", "--default-project", "a b").
+		expect(0, "claude mcp add --env GITLAB_TOKEN=YOUR_GITLAB_TOKEN --env GITLAB_URL=https://git.test --scope user",
+			"gitlab -- ", " '--default-project=a b'")
 	run(t, environ, "", "config", "emacs").expect(2, "claude-code, claude-desktop")
 
 	home := t.TempDir()
-	if err := os.WriteFile(filepath.Join(home, ".gitlab-mcp-server.env"), []byte("GITLAB_TOKEN="+token), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(home, ".gitlab-mcp-server.env"), []byte("GITLAB_TOKEN="+token),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
-	for _, o := range []outcome{run(t, []string{"HOME=" + home}, "", "config", "zed"), run(t, environ, "", "config", "zed", "--demo")} {
+	for _, o := range []outcome{run(t, []string{"HOME=" + home}, "", "config", "zed"),
+		run(t, environ, "", "config", "zed", "--demo")} {
 		if o.expect(0); strings.Contains(o.stdout, "GITLAB_TOKEN") {
 			t.Errorf("no token is needed in %s", o.stdout)
 		}
@@ -47,28 +59,49 @@ func TestDoctor(t *testing.T) {
 	t.Parallel()
 	const self = "GET /personal_access_tokens/self"
 	g := newGitLab(t, nil)
-	run(t, g.environ(), "", "doctor").expect(0, "ok URL "+g.URL, "ok Proxy none", "ok Token @ana, from GITLAB_TOKEN in the environment", "ok Scopes api", "ok Expiry 2999-01-01", "ok Tier premium, on GitLab 18.4.0")
+	run(t, g.environ(), "", "doctor").expect(0, "ok URL "+g.URL, "ok Proxy none",
+		"ok Token @ana, from GITLAB_TOKEN in the environment", "ok Scopes api", "ok Expiry 2999-01-01",
+		"ok Tier premium, on GitLab 18.4.0")
 	run(t, nil, "", "doctor", "--demo").expect(0, "@alex")
-	run(t, g.environ("GITLAB_TOKEN="), "", "doctor").expect(1, "ok Connection", "FAIL Token none is set", g.URL+"/-/user_settings/personal_access_tokens")
-	run(t, g.environ("GITLAB_TOKEN=expired-token"), "", "doctor").expect(1, "FAIL Token GitLab rejects GITLAB_TOKEN in the environment (401 Unauthorized)")
+	run(t, g.environ("GITLAB_TOKEN="), "", "doctor").
+		expect(1, "ok Connection", "FAIL Token none is set", g.URL+"/-/user_settings/personal_access_tokens")
+	run(t, g.environ("GITLAB_TOKEN=expired-token"), "", "doctor").
+		expect(1, "FAIL Token from GITLAB_TOKEN in the environment: GitLab refuses the token (401 Unauthorized)")
 	run(t, g.environ("GITLAB_URL="+g.URL+"/acme"), "", "doctor").expect(1, "FAIL Connection", "root")
 	run(t, g.environ("GITLAB_URL="+untrusted(t)), "", "doctor").expect(1, "FAIL Connection", "GITLAB_MCP_CA_FILE")
 	run(t, g.environ("GITLAB_URL="+untrusted(t)), "", "doctor", "--skip-tls-verify").expect(0, "warn TLS")
-	run(t, newGitLab(t, routes{"GET /job": answer(200, `{"id":7}`)}).environ("GITLAB_TOKEN=", "GITLAB_MCP_JOB_TOKEN="+token), "", "doctor").expect(0, "warn Token a CI job token")
+	run(t, newGitLab(t, routes{"GET /job": answer(200, `{"id":7}`)}).environ("GITLAB_TOKEN=",
+		"GITLAB_MCP_JOB_TOKEN="+token), "", "doctor").expect(0, "warn Token a CI job token")
 	tomorrow := time.Now().AddDate(0, 0, 1).Format(time.DateOnly)
 	for _, test := range []struct {
 		routes routes
 		status int
 		words  []string
 	}{
-		{routes{self: answer(200, `{"scopes":["read_api"],"expires_at":"`+tomorrow+`"}`)}, 0, []string{"warn Scopes read_api", "warn Expiry " + tomorrow}},
-		{routes{self: answer(200, `{"scopes":["read_user"],"expires_at":null}`)}, 1, []string{"FAIL Scopes read_user", "ok Expiry never"}},
-		{routes{self: answer(400, `{}`), "GET /namespaces": answer(200, `[]`)}, 0, []string{"warn Scopes", "GITLAB_MCP_TIER"}},
+		{routes{self: answer(200, `{"scopes":["read_api"],"expires_at":"`+tomorrow+`"}`)}, 0,
+			[]string{"warn Scopes read_api", "warn Expiry " + tomorrow}},
+		{routes{self: answer(200, `{"scopes":["read_user"],"expires_at":null}`)}, 1,
+			[]string{"FAIL Scopes read_user", "ok Expiry never"}},
+		{routes{self: answer(400, `{}`), "GET /namespaces": answer(200, `[]`)}, 0,
+			[]string{"warn Scopes", "GITLAB_MCP_TIER"}},
 		{routes{"GET /user": answer(403, `{"error":"insufficient_scope"}`)}, 1, []string{"FAIL Token", "read_api"}},
-		{routes{"GET /user": answer(403, `{"error":"insufficient_granular_scope"}`)}, 0, []string{"ok Token fine-grained"}},
+		{routes{"GET /user": answer(403, `{"error":"insufficient_granular_scope"}`)}, 0,
+			[]string{"ok Token fine-grained"}},
 		{routes{"GET /user": answer(200, `<html>`)}, 1, []string{"FAIL Connection", "GITLAB_MCP_EXTRA_HEADERS"}},
 	} {
 		run(t, newGitLab(t, test.routes).environ(), "", "doctor").expect(test.status, test.words...)
+	}
+}
+
+func TestDoctorNamesAnInstanceThatIsTooOld(t *testing.T) {
+	t.Parallel()
+	for version, tooOld := range map[string]bool{"9.5.10": true, "15.11.13-ee": true, "16.0.0": false,
+		"19.7.1": false} {
+		g := newGitLab(t, routes{"GET /version": answer(200, `{"version":"`+version+`"}`)})
+		o := run(t, g.environ(), "", "doctor").expect(0)
+		if strings.Contains(o.stdout, "GitLab "+version+" is older than the supported 16.0 to 19.7") != tooOld {
+			t.Errorf("%s gave:\n%s", version, o.stdout)
+		}
 	}
 }
 
@@ -83,7 +116,8 @@ func TestProbe(t *testing.T) {
 	defer plain.Close()
 	defer secure.Close()
 	_, port, _ := net.SplitHostPort(plain.Listener.Addr().String())
-	for _, args := range []string{plain.URL, plain.URL + "/mcp", plain.URL + "/health/", "127.0.0.1:" + port, "--http-addr :" + port, "--tls-cert c --http-addr " + secure.Listener.Addr().String()} {
+	for _, args := range []string{plain.URL, plain.URL + "/mcp", plain.URL + "/health/", "127.0.0.1:" + port,
+		"--http-addr :" + port, "--tls-cert c --http-addr " + secure.Listener.Addr().String()} {
 		run(t, nil, "", strings.Fields("--probe "+args)...).expect(0, "ok")
 	}
 	t.Chdir(t.TempDir())

@@ -22,5 +22,8 @@ func build() wiring.Build {
 			}
 		}
 	}
-	return wiring.Build{Version: strings.TrimPrefix(cmp.Or(version, recorded.Version, "dev"), "v"), Commit: cmp.Or(commit, recorded.Commit, "unknown")}
+	return wiring.Build{
+		Version: strings.TrimPrefix(cmp.Or(version, recorded.Version, "dev"), "v"),
+		Commit:  cmp.Or(commit, recorded.Commit, "unknown"),
+	}
 }

@@ -16,26 +16,37 @@ import (
 // Transport returns the transport named "stdio". It ends when stdin closes.
 func Transport() app.Transport {
 	return wiring.NewTransport("stdio", fx.Module("stdio", fx.Provide(
-		(*wiring.Program).OwnConnection,
 		(*wiring.Program).ServerOptions,
-		(*core.Engine).NewSession,
-		newServer,
 		newServe,
 	)), nil)
 }
 
-func newServer(p *wiring.Program, engine *core.Engine, session *core.Session, options mcp.Options) (*mcp.Server, error) {
-	caller := mcp.Caller{Session: session, Throttle: p.NewThrottle()}
-	return mcp.NewServer(engine, func(context.Context, http.Header) (mcp.Caller, error) { return caller, nil }, options)
+func newServer(ctx context.Context, p *wiring.Program, engine *core.Engine, options mcp.Options) (*mcp.Server, error) {
+	own, err := p.NewOwnSession(ctx, engine)
+	if err != nil {
+		return nil, err
+	}
+	throttle := p.NewThrottle()
+	caller := func(ctx context.Context, _ http.Header) (mcp.Caller, error) {
+		session, loginID, err := own.Get(ctx)
+		return mcp.Caller{Session: session, Credential: loginID, Throttle: throttle}, err
+	}
+	return mcp.NewServer(engine, caller, options)
 }
 
-func newServe(p *wiring.Program, server *mcp.Server) wiring.Serve {
+func newServe(p *wiring.Program, engine *core.Engine, options mcp.Options) wiring.Serve {
 	return func(ctx context.Context) error {
-		if p.Settings.TokenOrigin == "" && !p.Settings.Demo {
-			p.Logger.Warn("No GitLab token is set, so calls will fail. Set GITLAB_TOKEN, or try --demo.")
+		server, err := newServer(ctx, p, engine, options)
+		if err != nil {
+			return err
+		}
+		if p.Settings.TokenOrigin == "" && !p.Settings.Demo && !p.UsesLogin() {
+			p.Logger.Warn("No GitLab token is set, so calls will fail. " +
+				"Run gitlab-mcp-server login, set GITLAB_TOKEN, or try --demo.")
 		}
 		if wiring.IsTerminal(p.Stdin) {
-			p.Logger.Info("Waiting for an MCP client on stdin. To set one up or to use the terminal, press Ctrl-C and see --help.")
+			p.Logger.Info("Waiting for an MCP client on stdin. " +
+				"To set one up or to use the terminal, press Ctrl-C and see --help.")
 		}
 		return server.ServeStdio(ctx, p.Stdin, p.Stdout, p.Settings.MaxLineBytes)
 	}

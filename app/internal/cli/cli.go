@@ -24,6 +24,8 @@ const many = 1 << 30
 
 func commands() []command {
 	return []command{
+		{"login", "[--gitlab-url URL]", 0, "Sign in to GitLab, and store the login", logIn},
+		{"logout", "[--gitlab-url URL]", 0, "Remove a stored login", logOut},
 		{"find", "WORDS", many, "Search the actions (also --tool-search)", find},
 		{"call", "ACTION [key=value...]", many, "Run one action", call},
 		{"permissions", "ACTION|DOMAIN...", many, "Print what a fine-grained token needs for them", permissions},
@@ -60,10 +62,12 @@ func version(_ context.Context, p *wiring.Program, _ []string) error {
 }
 
 func help(_ context.Context, p *wiring.Program, _ []string) error {
-	text := "Usage: " + wiring.Name + " [flags] [command]\n\nWithout a command, it serves GitLab to an MCP client.\n\nCommands:\n"
+	text := "Usage: " + wiring.Name + " [flags] [command]\n\n" +
+		"Without a command, it serves GitLab to an MCP client.\n\nCommands:\n"
 	for _, c := range commands() {
 		text += fmt.Sprintf("  %-30s%s\n", c.name+" "+c.operands, c.summary)
 	}
-	_, err := fmt.Fprint(p.Stdout, text, "\nTo try it without GitLab:\n  ", wiring.Name, " call --demo project.list\n", settings.Help())
+	text += "\nTo try it without GitLab:\n  " + wiring.Name + " call --demo project.list\n"
+	_, err := fmt.Fprint(p.Stdout, text, settings.Help())
 	return err
 }

@@ -39,7 +39,8 @@ func (m *meter) Report(done, total int64, message string) {
 	if total > 0 {
 		amount = fmt.Sprintf("%3d%%", done*100/total)
 	}
-	fmt.Fprintf(m.out, "\r%-*.*s", meterWidth, meterWidth, amount+" "+strings.Join(strings.Fields(printable(message)), " "))
+	oneLine := strings.Join(strings.Fields(printable(message)), " ")
+	fmt.Fprintf(m.out, "\r%-*.*s", meterWidth, meterWidth, amount+" "+oneLine)
 }
 
 func (m *meter) clear() {

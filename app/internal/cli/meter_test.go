@@ -19,7 +19,8 @@ func TestMeterShowsOnlySlowCallsOnATerminal(t *testing.T) {
 			m.Report(51, 100, "too soon")
 			m.clear()
 		}
-		if got := strings.Join(strings.Fields(terminal.String()), " "); got != "50% Uploading a.zip" || !strings.HasSuffix(terminal.String(), " \r") || pipe.Len() > 0 {
+		got := strings.Join(strings.Fields(terminal.String()), " ")
+		if got != "50% Uploading a.zip" || !strings.HasSuffix(terminal.String(), " \r") || pipe.Len() > 0 {
 			t.Errorf("the terminal got %q and the pipe %q", terminal.String(), pipe.String())
 		}
 	})

@@ -15,7 +15,10 @@ import (
 
 // tabs names each boundary as GitLab's token page does.
 var tabs = map[string]string{
-	"project": "Group and project", "group": "Group and project, with a group or all memberships selected", "user": "User", "instance": "Global",
+	"project":  "Group and project",
+	"group":    "Group and project, with a group or all memberships selected",
+	"user":     "User",
+	"instance": "Global",
 }
 
 // permissions asks GitLab nothing. It fails, after printing the rest, if no
@@ -32,7 +35,9 @@ func permissions(_ context.Context, p *wiring.Program, operands []string) error 
 	needed, denied := engine.Permissions(entries)
 	version := entries[0].FineGrained().Str("gitlab_version")
 	if p.Settings.JSON {
-		fmt.Fprintln(p.Stdout, action.Marshal(map[string]any{"gitlab_version": version, "permissions": needed, "denied": append([]core.Withholding{}, denied...)}))
+		fmt.Fprintln(p.Stdout, action.Marshal(map[string]any{
+			"gitlab_version": version, "permissions": needed, "denied": append([]core.Withholding{}, denied...),
+		}))
 	} else {
 		fmt.Fprint(p.Stdout, permissionsText(version, needed, denied))
 	}
@@ -46,22 +51,21 @@ func permissions(_ context.Context, p *wiring.Program, operands []string) error 
 // choose returns the actions that the words stand for, and those of them that
 // were named one by one. A domain brings what the operator's modes leave of it.
 func choose(engine *core.Engine, options core.Options, operands []string) (entries, named []*core.Entry, err error) {
-	words := strings.FieldsFunc(strings.ToLower(strings.Join(operands, " ")), func(r rune) bool { return strings.ContainsRune(" ,\t\r\n\"'\ufeff", r) })
-	for _, word := range words {
+	separates := func(r rune) bool { return strings.ContainsRune(" ,\t\r\n\"'", r) }
+	for word := range strings.FieldsFuncSeq(strings.ToLower(strings.Join(operands, " ")), separates) {
 		if entry, ok := engine.Entry(word); ok {
 			entries, named = append(entries, entry), append(named, entry)
 			continue
 		}
 		prefix, before := strings.TrimRight(strings.TrimPrefix(word, "gitlab_"), ".*")+".", len(entries)
 		for _, entry := range engine.Entries() {
-			off := options.ReadOnly && entry.Kind != action.Read || options.NoDestructive && entry.Kind == action.Destructive ||
-				options.Tier != nil && *options.Tier < entry.Tier
-			if strings.HasPrefix(entry.ID, prefix) && !off {
+			if strings.HasPrefix(entry.ID, prefix) && !turnedOff(entry, options) {
 				entries = append(entries, entry)
 			}
 		}
 		if len(entries) == before {
-			return nil, nil, fmt.Errorf("%.80q is no action, nor a domain with actions under these settings. The find command gives IDs such as issue.get, whose domain is issue", word)
+			return nil, nil, fmt.Errorf("%.80q is no action, nor a domain with actions under these settings. "+
+				"The find command gives IDs such as issue.get, whose domain is issue", word)
 		}
 	}
 	if entries == nil {
@@ -71,9 +75,16 @@ func choose(engine *core.Engine, options core.Options, operands []string) (entri
 	return slices.Compact(entries), named, nil
 }
 
+func turnedOff(entry *core.Entry, options core.Options) bool {
+	return options.ReadOnly && entry.Kind != action.Read ||
+		options.NoDestructive && entry.Kind == action.Destructive ||
+		options.Tier != nil && *options.Tier < entry.Tier
+}
+
 func permissionsText(version string, needed []core.Permission, denied []core.Withholding) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Permissions for a fine-grained token on GitLab %s. Tick [x]. Only some calls need [ ].\n", version)
+	fmt.Fprintf(&text, "Permissions for a fine-grained token on GitLab %s. ", version)
+	text.WriteString("Tick [x]. Only some calls need [ ].\n")
 	width := 0
 	for _, permission := range needed {
 		width = max(width, len(permission.Label))

@@ -25,7 +25,10 @@ func probe(ctx context.Context, p *wiring.Program, operands []string) error {
 		target = operands[0]
 	}
 	// The server's own certificate seldom names localhost, and nothing secret is sent.
-	transport := &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: len(operands) == 0 || p.Settings.Network.SkipTLSVerify}}
+	anyCertificate := len(operands) == 0 || p.Settings.Network.SkipTLSVerify
+	transport := &http.Transport{
+		DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: anyCertificate},
+	}
 	host, port, err := net.SplitHostPort(target)
 	switch {
 	case strings.Contains(target, "://"):

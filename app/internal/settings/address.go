@@ -10,24 +10,35 @@ import (
 	"strings"
 )
 
+// DefaultURL is the instance of those who name none.
+const DefaultURL = "https://gitlab.com"
+
 // webURL reads an address as people type or paste it. The path has no final slash.
 func webURL(text string) (origin, path string, err error) {
 	if !strings.Contains(text, "://") {
 		text = "https://" + text
 	}
-	if authority, _, _ := strings.Cut(text[strings.Index(text, "://")+3:], "/"); strings.Contains(authority, "@") {
-		return "", "", errors.New("the address must not hold a user or password. Write it like https://gitlab.example.com")
+	_, afterScheme, _ := strings.Cut(text, "://")
+	if authority, _, _ := strings.Cut(afterScheme, "/"); strings.Contains(authority, "@") {
+		return "", "", errors.New("the address must not hold a user or password. " +
+			"Write it like https://gitlab.example.com")
 	}
 	u, err := url.Parse(text)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || strings.HasSuffix(u.Host, ":") ||
-		strings.ContainsAny(u.Host, `"'<>;$%`) || strings.Contains(u.Path, " ") || u.Port() != "" && !isPort(u.Port()) {
+	if err != nil || usualPorts[u.Scheme] == "" || !hasPlainHost(u) || strings.Contains(u.Path, " ") {
 		return "", "", errors.New("it is not a web address such as https://gitlab.example.com")
 	}
-	usualPort := ":443"
-	if u.Scheme == "http" {
-		usualPort = ":80"
+	host := strings.TrimSuffix(strings.ToLower(u.Host), usualPorts[u.Scheme])
+	return u.Scheme + "://" + host, strings.TrimRight(u.EscapedPath(), "/"), nil
+}
+
+var usualPorts = map[string]string{"http": ":80", "https": ":443"}
+
+// hasPlainHost is false for what net/url lets through, such as a variable that was not expanded.
+func hasPlainHost(u *url.URL) bool {
+	if u.Hostname() == "" || strings.HasSuffix(u.Host, ":") || strings.ContainsAny(u.Host, `"'<>;$%`) {
+		return false
 	}
-	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), usualPort), strings.TrimRight(u.EscapedPath(), "/"), nil
+	return u.Port() == "" || isPort(u.Port())
 }
 
 // instanceURL returns the root of an instance, which may lie below a sub-path.
@@ -36,8 +47,8 @@ func instanceURL(text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if origin == "https://gitlab.com" || origin == "https://www.gitlab.com" {
-		return "https://gitlab.com", nil
+	if origin == DefaultURL || origin == "https://www.gitlab.com" {
+		return DefaultURL, nil
 	}
 	for _, below := range []string{"/api/v4/", "/api/graphql/", "/users/sign_in/", "/dashboard/"} {
 		if at := strings.Index(strings.ToLower(path)+"/", below); at >= 0 {

@@ -19,40 +19,51 @@ func Help() string {
 	for _, section := range new(Settings).table() {
 		fmt.Fprintf(&out, "\n%s:\n", section.title)
 		for _, row := range section.settings {
-			names := row.env
-			if row.flag != "" {
-				names = strings.TrimSuffix(strings.TrimSpace("--"+row.flag+" "+row.value.form)+", "+row.env, ", ")
-			}
-			if row.preset != "" {
-				names += " (default " + row.preset + ")"
-			}
-			out.WriteString("  " + names)
-			width := 80
-			for word := range strings.FieldsSeq(row.explanation()) {
-				if width += 1 + len(word); width > 80 {
-					out.WriteString("\n     ")
-					width = 6 + len(word)
-				}
-				out.WriteString(" " + word)
-			}
-			out.WriteString("\n")
+			fmt.Fprintf(&out, "  %s%s\n", row.heading(), indented(row.explanation()))
 		}
 	}
-	out.WriteString("\nA flag wins over the environment, then come the file that " + prefix + "ENV_FILE\nnames and ~/" + homeFile + ". Turn a switch off with --name=false.\n")
+	out.WriteString("\nA flag wins over the environment, then come the file that " + prefix + "ENV_FILE\n" +
+		"names and ~/" + homeFile + ". Turn a switch off with --name=false.\n")
+	return out.String()
+}
+
+// heading gives the row's names and its default.
+func (row setting) heading() string {
+	var names []string
+	if row.flag != "" {
+		names = append(names, strings.TrimSpace("--"+row.flag+" "+row.value.form))
+	}
+	if row.env != "" {
+		names = append(names, row.env)
+	}
+	if row.preset != "" {
+		return strings.Join(names, ", ") + " (default " + row.preset + ")"
+	}
+	return strings.Join(names, ", ")
+}
+
+// indented wraps text into lines that each start with a line break.
+func indented(text string) string {
+	const width, margin = 80, "     "
+	var out strings.Builder
+	column := width
+	for word := range strings.FieldsSeq(text) {
+		if column+1+len(word) > width {
+			out.WriteString("\n" + margin)
+			column = len(margin)
+		}
+		out.WriteString(" " + word)
+		column += 1 + len(word)
+	}
 	return out.String()
 }
 
 // Reference lists the settings as Markdown tables.
 func Reference() string {
-	code := func(text string) string {
-		if text == "" {
-			return ""
-		}
-		return "`" + strings.ReplaceAll(text, "|", "`, `") + "`"
-	}
 	var out strings.Builder
 	for _, section := range new(Settings).table() {
-		fmt.Fprintf(&out, "\n## %s\n\n| Variable | Flag | Value | Default | Meaning |\n|---|---|---|---|---|\n", section.title)
+		fmt.Fprintf(&out, "\n## %s\n\n", section.title)
+		out.WriteString("| Variable | Flag | Value | Default | Meaning |\n|---|---|---|---|---|\n")
 		for _, row := range section.settings {
 			if row.flag != "" {
 				row.flag = "--" + row.flag
@@ -60,12 +71,27 @@ func Reference() string {
 			if row.value.form == "" {
 				row.value.form, row.preset = "true|false", cmp.Or(row.preset, "false")
 			}
-			fmt.Fprintf(&out, "| %s | %s | %s | %s | %s |\n", code(row.env), code(row.flag), code(row.value.form), code(row.preset), row.explanation())
+			fmt.Fprintf(&out, "| %s | %s | %s | %s | %s |\n",
+				code(row.env), code(row.flag), code(row.value.form), code(row.preset), row.explanation())
 		}
 	}
-	out.WriteString("\n## Variables that stop the start\n\nIgnoring these would leave writes on.\n\n| Variable | Use instead |\n|---|---|\n")
-	for _, pair := range retired {
-		fmt.Fprintf(&out, "| %s | %s |\n", code(pair[0]), code(pair[1]))
+	out.WriteString("\n## Variables that stop the start\n\n" +
+		"These restrict other GitLab servers, and ignoring them would leave writes on.\n\n" +
+		"| Variable | Use instead |\n|---|---|\n")
+	for _, r := range restrictions {
+		name := code(r.name)
+		if r.harmless != "" {
+			name += ", unless it is " + code(r.harmless)
+		}
+		fmt.Fprintf(&out, "| %s | %s |\n", name, r.instead)
 	}
 	return out.String()
+}
+
+// code formats a text, or each of its alternatives, as Markdown code.
+func code(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "`" + strings.ReplaceAll(text, "|", "`, `") + "`"
 }

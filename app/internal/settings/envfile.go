@@ -3,12 +3,11 @@ package settings
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/plaintext"
 )
 
 const maxEnvFileBytes = 1 << 20
@@ -19,14 +18,14 @@ func readEnvFile(path string) (map[string]string, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxEnvFileBytes+1))
+	text, err := plaintext.Read(file, maxEnvFileBytes)
+	if errors.Is(err, plaintext.ErrTooLong) {
+		return nil, fmt.Errorf("%s is over 1 MiB, so it is no env file", path)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > maxEnvFileBytes {
-		return nil, fmt.Errorf("%s is over 1 MiB, so it is no env file", path)
-	}
-	variables, err := parseEnv(string(text))
+	variables, err := parseEnv(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s, %w", path, err)
 	}
@@ -38,7 +37,8 @@ func readEnvFile(path string) (map[string]string, error) {
 // file in their errors.
 func parseEnv(text string) (map[string]string, error) {
 	variables := map[string]string{}
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(text), "\n") {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	for i, line := range strings.Split(text, "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
@@ -66,7 +66,7 @@ func parseAssignment(line string) (name, value string, err error) {
 	} else {
 		value, err = line, errors.New("expected NAME=value")
 	}
-	if strings.ContainsAny(value, "\x00\ufffd") {
+	if !utf8.ValidString(value) || strings.ContainsRune(value, 0) {
 		err = errors.New("it is not UTF-8 text. Save the file as UTF-8")
 	}
 	return name, value, err
@@ -90,7 +90,8 @@ func parseValue(text string) (string, error) {
 			return inner, nil
 		}
 	}
-	return "", errors.New("the value opens a quote that does not close at the end of the line. Put the whole value in single quotes")
+	return "", errors.New("the value opens a quote that does not close at the end of the line. " +
+		"Put the whole value in single quotes")
 }
 
 // The curly ones are what word processors make of the straight ones.

@@ -8,7 +8,9 @@ import (
 )
 
 // commandFlags are other spellings of commands.
-var commandFlags = [][2]string{{"help", "help"}, {"h", "help"}, {"version", "version"}, {"probe", "probe"}, {"tool-search", "find"}}
+var commandFlags = []struct{ flag, command string }{
+	{"help", "help"}, {"h", "help"}, {"version", "version"}, {"probe", "probe"}, {"tool-search", "find"},
+}
 
 // parseFlags takes flags from anywhere before "--". It returns their texts
 // unchecked, by variable or else flag name, and sets Words.
@@ -31,7 +33,7 @@ func (s *Settings) parseFlags(table []section, args []string) (map[string]string
 				continue
 			}
 			define(row.flag, row.value.form == "", func(text string) {
-				if section.title != commandSection && row.flag != "gitlab-url" {
+				if section.title != commandSection && section.title != loginSection && row.flag != "gitlab-url" {
 					s.Flags = append(s.Flags, s.spell(row, text))
 				}
 				if earlier := texts[row.key()]; row.value.many && earlier != "" {
@@ -43,9 +45,10 @@ func (s *Settings) parseFlags(table []section, args []string) (map[string]string
 	}
 	var command []string
 	for _, spelling := range commandFlags {
-		takesText := spelling[1] == "find"
-		define(spelling[0], !takesText, func(text string) {
-			if command = []string{spelling[1]}; takesText || text != "true" {
+		takesText := spelling.command == "find"
+		define(spelling.flag, !takesText, func(text string) {
+			command = []string{spelling.command}
+			if takesText || text != "true" {
 				command = append(command, text)
 			}
 		})
@@ -84,7 +87,8 @@ func explainFlag(err error, names []string) error {
 	case name == "enterprise":
 		return UsageError("unknown flag --enterprise. Use --tier")
 	case strings.HasSuffix(name, "token") || name == "extra-headers" || name == "state-key":
-		return UsageError("unknown flag --" + name + ". Secrets have variables only, such as GITLAB_TOKEN, because other users can see flags")
+		return UsageError("unknown flag --" + name + ". Other users can see flags, so secrets go in " +
+			"variables such as GITLAB_TOKEN, or to login --with-token on stdin")
 	}
 	return UsageError("unknown flag --" + name + ". The nearest is " + Nearest("--"+name, names))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"runtime"
@@ -23,41 +22,11 @@ type Input struct {
 	StdinIsNull bool
 }
 
-// source is one place where settings are found.
-type source struct {
-	name   string
-	values map[string]string
-}
-
-// The sources, strongest first.
-const (
-	fromFlag = iota
-	fromEnvironment
-	fromEnvFile
-	fromHomeFile
-	nowhere
-)
-
-type sources [nowhere]source
-
-// found is a setting's text, with the name and the source that gave it.
-type found struct {
-	text, name string
-	from       int
-}
-
 // Load reads and checks the settings. For help and version, which must work
 // when the settings are broken, it sets only Words.
 func Load(input Input) (*Settings, error) {
 	s := &Settings{Exports: map[string]string{}}
-	environment := map[string]string{}
-	for _, pair := range input.Environ {
-		name, text, _ := strings.Cut(pair, "=")
-		if runtime.GOOS == "windows" {
-			name = strings.ToUpper(name)
-		}
-		environment[name] = text
-	}
+	environment := byName(input.Environ)
 	s.Home = cmp.Or(environment["HOME"], environment["USERPROFILE"])
 	table := s.table()
 	flags, err := s.parseFlags(table, input.Args)
@@ -83,7 +52,16 @@ func Load(input Input) (*Settings, error) {
 		}
 	}
 	token := s.chooseCredential(all, origins)
-	problems = append(problems, s.checkPairing(all, token, origins["GITLAB_URL"]), s.checkNames(all, known), s.chooseTransport(input), s.checkTogether())
+	problems = append(problems,
+		s.checkPairing(all, token, origins["GITLAB_URL"]),
+		all.checkRestrictions(),
+		s.chooseTransport(input),
+		s.checkTogether(),
+	)
+	s.warnOfUnknownNames(all, known)
+	if s.LoginDir == "" && s.Home != "" {
+		s.LoginDir = filepath.Join(s.Home, loginFolder)
+	}
 	if s.Transport == "http" && origins[prefix+"RATE_LIMIT_RPS"].from == nowhere {
 		s.RateLimitRPS = 10
 	}
@@ -91,59 +69,16 @@ func Load(input Input) (*Settings, error) {
 	return s, errors.Join(problems...)
 }
 
-func (row setting) key() string { return cmp.Or(row.env, row.flag) }
-
-func (all *sources) find(row setting) found {
-	for _, name := range append([]string{row.key()}, row.fallbacks...) {
-		for from, source := range all {
-			text := source.values[name]
-			if !row.value.exact {
-				text = tidy(text)
-			}
-			if strings.TrimSpace(text) != "" && (from == fromFlag || row.env != "") {
-				return found{text, name, from}
-			}
+func byName(environ []string) map[string]string {
+	variables := map[string]string{}
+	for _, pair := range environ {
+		name, text, _ := strings.Cut(pair, "=")
+		if runtime.GOOS == "windows" {
+			name = strings.ToUpper(name)
 		}
+		variables[name] = text
 	}
-	return found{from: nowhere}
-}
-
-func (all *sources) describe(row setting, given found) string {
-	switch {
-	case given.from == fromFlag && row.env == "":
-		return "--" + row.flag
-	case given.from == fromFlag:
-		return "--" + row.flag + " (" + row.env + ")"
-	}
-	return given.name + " in " + all[given.from].name
-}
-
-// readFiles never reads ./.env, which belongs to whatever repository is open.
-func (s *Settings) readFiles(all *sources) (err error) {
-	if s.Home != "" {
-		home := &all[fromHomeFile]
-		home.name = filepath.Join(s.Home, homeFile)
-		if home.values, err = readEnvFile(home.name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	if given := all.find(setting{env: prefix + "ENV_FILE"}); given.from != nowhere {
-		named := &all[fromEnvFile]
-		named.name, _ = s.absolute(given.text)
-		if named.values, err = readEnvFile(named.name); err != nil {
-			return fmt.Errorf("%sENV_FILE: %w", prefix, err)
-		}
-	}
-	inherited := all[fromEnvironment].values
-	for _, file := range []source{all[fromHomeFile], all[fromEnvFile]} {
-		for name, text := range file.values {
-			forLibrary := name == "HTTPS_PROXY" || name == "HTTP_PROXY" || name == "NO_PROXY" || strings.HasPrefix(name, "OTEL_")
-			if forLibrary && text != "" && inherited[name]+inherited[strings.ToLower(name)] == "" {
-				s.Exports[name] = text
-			}
-		}
-	}
-	return nil
+	return variables
 }
 
 // chooseCredential keeps the one from the strongest source.
@@ -157,7 +92,8 @@ func (s *Settings) chooseCredential(all *sources, origins map[string]found) foun
 	}
 	if given := origins[chosen]; given.from != nowhere {
 		s.TokenOrigin = given.name + " in " + all[given.from].name
-		s.TokenTravels = given.from != fromEnvironment && (given.from != fromEnvFile || origins[prefix+"ENV_FILE"].from != fromEnvironment)
+		inFileOfEnvironment := given.from == fromEnvFile && origins[prefix+"ENV_FILE"].from == fromEnvironment
+		s.TokenTravels = given.from != fromEnvironment && !inFileOfEnvironment
 	}
 	return origins[chosen]
 }
@@ -169,20 +105,16 @@ func (s *Settings) checkPairing(all *sources, token, used found) error {
 		return nil
 	}
 	for _, name := range urlFallbacks {
-		if meant, err := instanceURL(tidy(all[token.from].values[name])); err == nil && !slices.Contains(s.URLs, meant) {
-			return fmt.Errorf("%s in %s and %s in %s name different instances. Set GITLAB_URL where the token is set", name, all[token.from].name, used.name, all[used.from].name)
+		meant, err := instanceURL(tidy(all[token.from].values[name]))
+		if err == nil && !slices.Contains(s.URLs, meant) {
+			return fmt.Errorf("%s in %s and %s in %s name different instances. Set GITLAB_URL where the token is set",
+				name, all[token.from].name, used.name, all[used.from].name)
 		}
 	}
 	return nil
 }
 
-func (s *Settings) checkNames(all *sources, known []string) error {
-	var problems []error
-	for _, pair := range retired {
-		if given := all.find(setting{env: pair[0]}); given.from != nowhere {
-			problems = append(problems, fmt.Errorf("%s in %s is not read, and ignoring it could leave writes on. Rename it to %s", pair[0], all[given.from].name, pair[1]))
-		}
-	}
+func (s *Settings) warnOfUnknownNames(all *sources, known []string) {
 	unknown := map[string]bool{}
 	for _, source := range all {
 		for name, text := range source.values {
@@ -192,9 +124,9 @@ func (s *Settings) checkNames(all *sources, known []string) error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(unknown)) {
-		s.Warnings = append(s.Warnings, name+" is not a setting and is ignored. The nearest is "+Nearest(name, known)+".")
+		warning := name + " is not a setting and is ignored. The nearest is " + Nearest(name, known) + "."
+		s.Warnings = append(s.Warnings, warning)
 	}
-	return errors.Join(problems...)
 }
 
 func (s *Settings) chooseTransport(input Input) error {
@@ -207,7 +139,8 @@ func (s *Settings) chooseTransport(input Input) error {
 		s.Transport = input.Transports[0]
 	}
 	if len(s.Words) == 0 && !slices.Contains(input.Transports, s.Transport) {
-		return fmt.Errorf("--transport: this binary serves only %s. Use gitlab-mcp-%s", strings.Join(input.Transports, " and "), s.Transport)
+		return fmt.Errorf("--transport: this binary serves only %s. Use gitlab-mcp-%s",
+			strings.Join(input.Transports, " and "), s.Transport)
 	}
 	return nil
 }
@@ -226,11 +159,12 @@ func (s *Settings) checkTogether() error {
 
 // Nearest returns the candidate that is spelled most like name.
 func Nearest(name string, candidates []string) string {
+	plain := func(name string) string { return strings.Replace(name, "_MCP_", "_", 1) }
 	distance := func(candidate string) int {
 		if candidate == "" {
 			return 1 << 30
 		}
-		return levenshtein.ComputeDistance(strings.Replace(name, "_MCP_", "_", 1), strings.Replace(candidate, "_MCP_", "_", 1))
+		return levenshtein.ComputeDistance(plain(name), plain(candidate))
 	}
 	return slices.MinFunc(candidates, func(a, b string) int { return distance(a) - distance(b) })
 }

@@ -22,6 +22,9 @@ type Settings struct {
 	Demo                          bool
 	Network                       rest.Options
 	Engine                        core.Options
+	// LoginDir is "" without a home folder.
+	LoginDir string
+	Checkout bool
 
 	// Transport is "stdio" or "http", and one that this binary has.
 	Transport                                  string
@@ -43,6 +46,7 @@ type Settings struct {
 	Words         []string
 	JSON, Confirm bool
 	Limit         int
+	Login         Login
 	// Flags are those given that a client should pass to get the same server.
 	Flags []string
 
@@ -79,11 +83,11 @@ type HTTP struct {
 	OAuthApplications                           []string
 }
 
-// URL returns the one instance that stdio and the terminal commands talk to.
+// URL returns the one instance that the settings name, or DefaultURL.
 func (s *Settings) URL() (string, error) {
 	switch len(s.URLs) {
 	case 0:
-		return "https://gitlab.com", nil
+		return DefaultURL, nil
 	case 1:
 		return s.URLs[0], nil
 	}

@@ -5,6 +5,8 @@ import "strings"
 const (
 	prefix   = "GITLAB_MCP_"
 	homeFile = ".gitlab-mcp-server.env"
+	// loginFolder ignores XDG_CONFIG_HOME, which clients do not pass on to the server.
+	loginFolder = ".config/gitlab-mcp-server/logins"
 )
 
 // setting is one row of the table. It has a variable, a flag or both.
@@ -52,13 +54,6 @@ func (s *Settings) table() []section {
 		{"Server", s.serverSettings()},
 		{"HTTP transport", s.httpSettings()},
 		{commandSection, s.commandSettings()},
+		{loginSection, s.loginSettings()},
 	}
-}
-
-// retired are variables whose being ignored would leave writes on.
-var retired = [][2]string{
-	{"GITLAB_READ_ONLY", prefix + "READ_ONLY"},
-	{"GITLAB_READ_ONLY_MODE", prefix + "READ_ONLY"},
-	{"GITLAB_SAFE_MODE", prefix + "SAFE_MODE"},
-	{"EXCLUDE_TOOLS", prefix + "EXCLUDE_TOOLS"},
 }

@@ -11,12 +11,17 @@ func (s *Settings) gitLabSettings() []setting {
 		{
 			env: "GITLAB_TOKEN", fallbacks: []string{"GITLAB_PERSONAL_ACCESS_TOKEN"},
 			value: text(&s.Token, "TOKEN"),
-			doc:   "An access token or OAuth token. HTTP never uses it, as each request brings its own.",
+			doc: "An access token or OAuth token. It wins over a stored login. " +
+				"HTTP never uses it, as each request brings its own.",
 		},
 		both("TOKEN_COMMAND", verbatim(&s.TokenCommand, "COMMAND"), "",
 			"A shell command that prints the token. It runs on first use, and again when GitLab rejects the token."),
 		secret("JOB_TOKEN", text(&s.JobToken, "TOKEN"),
 			"A CI job token, which GitLab accepts on a few routes only."),
+		both("LOGIN_DIR", s.file(&s.LoginDir), "",
+			"The folder of stored logins, in place of ~/"+loginFolder+"."),
+		both("CHECKOUT", toggle(&s.Checkout), "true",
+			"Let the working folder's git repository supply the project and branch, and choose among logins."),
 		both("TIER", tier(&s.Engine.Tier), "",
 			"The licence level, detected when unset. ce means free."),
 		flagOnly("demo", toggle(&s.Demo), "",

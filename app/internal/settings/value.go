@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -161,7 +162,9 @@ func size[T int | int64](field *T) value {
 		n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
 		bytes := math.Ldexp(n, 10*power)
 		// 40.000 is forty thousand in much of the world.
-		if err != nil || power < 0 || power == 0 && strings.Contains(digits, ".") || bytes < 1 || bytes > 1<<50 || T(bytes) < 1 {
+		ambiguous := power == 0 && strings.Contains(digits, ".")
+		inRange := bytes >= 1 && bytes <= 1<<50 && T(bytes) >= 1
+		if err != nil || power < 0 || ambiguous || !inRange {
 			return 0, fmt.Errorf("%q is not a size above 0, such as 40000, 512KB or 2GB", text)
 		}
 		return T(bytes), nil
@@ -181,7 +184,8 @@ func (s *Settings) folders(field *[]string) value {
 
 // absolute expands ~, since clients start the server without a shell.
 func (s *Settings) absolute(path string) (string, error) {
-	if rest, ok := strings.CutPrefix(path, "~"); ok && s.Home != "" && (rest == "" || rest[0] == '/' || rest[0] == filepath.Separator) {
+	rest, hasTilde := strings.CutPrefix(path, "~")
+	if hasTilde && s.Home != "" && (rest == "" || os.IsPathSeparator(rest[0])) {
 		path = s.Home + rest
 	}
 	return filepath.Abs(path)
@@ -189,7 +193,8 @@ func (s *Settings) absolute(path string) (string, error) {
 
 func headers(field *http.Header) value {
 	return single(field, "HEADERS", func(text string) (http.Header, error) {
-		malformed := errors.New(`write "Name: value, Other: value", or a JSON object of strings if a value holds a comma`)
+		malformed := errors.New(`write "Name: value, Other: value", ` +
+			`or a JSON object of strings if a value holds a comma`)
 		pairs := map[string]string{}
 		if !strings.HasPrefix(text, "{") {
 			for pair := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {

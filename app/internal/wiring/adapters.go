@@ -2,14 +2,12 @@ package wiring
 
 import (
 	"fmt"
-	"os"
 	"time"
 
 	"golang.org/x/time/rate"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/clock"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/graphql"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/localfs"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/mcp"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/rest"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/sandbox"
@@ -71,29 +69,9 @@ func Connect(url string, instance *rest.Instance, credential rest.Credential) co
 // Demo connects to a fresh GitLab in memory, without local files.
 func Demo() core.Connection {
 	gitlab := sandbox.New(clock.System{})
-	return core.Connection{URL: sandbox.URL, Demo: true, REST: gitlab, GraphQL: gitlab.GraphQL(), Clock: clock.System{}}
-}
-
-// OwnConnection is that of the person who started the program: their
-// credential, or the demo, and their files. It sends nothing.
-func (p *Program) OwnConnection() (connection core.Connection, _ error) {
-	s := p.Settings
-	if s.Demo {
-		connection = Demo()
-	} else {
-		url, err := s.URL()
-		if err != nil {
-			return connection, err
-		}
-		instance, err := p.Instance(url)
-		if err != nil {
-			return connection, err
-		}
-		connection = Connect(url, instance, p.credential())
+	return core.Connection{
+		URL: sandbox.URL, Demo: true, REST: gitlab, GraphQL: gitlab.GraphQL(), Clock: clock.System{},
 	}
-	workDir, _ := os.Getwd() // A deleted working folder is just not allowed.
-	connection.Files = localfs.Files{WorkDir: workDir, Home: s.Home, TempDir: os.TempDir(), UploadDirs: s.UploadDirs, DownloadDirs: s.DownloadDirs}
-	return connection, nil
 }
 
 // ServerOptions are those of the MCP server on any transport.
@@ -128,6 +106,7 @@ func (p *Program) NewThrottle() func() time.Duration {
 		if limiter.Allow() {
 			return 0
 		}
-		return max(time.Millisecond, time.Duration((1-limiter.Tokens())/float64(limiter.Limit())*float64(time.Second)))
+		seconds := (1 - limiter.Tokens()) / float64(limiter.Limit())
+		return max(time.Millisecond, time.Duration(seconds*float64(time.Second)))
 	}
 }

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/checkout"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/login"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/settings"
 )
 
@@ -31,6 +33,10 @@ type Program struct {
 	Settings *settings.Settings
 	Build    Build
 	Logger   *slog.Logger
+	// Logins are read when they are first needed, and never for HTTP.
+	Logins *login.Store
+
+	folder *checkout.Folder
 }
 
 // NewProgram logs the settings' warnings.
@@ -39,7 +45,15 @@ func NewProgram(process Process, loaded *settings.Settings, build Build) *Progra
 	for _, warning := range loaded.Warnings {
 		logger.Warn(warning)
 	}
-	return &Program{Process: process, Settings: loaded, Build: build, Logger: logger}
+	workDir, _ := os.Getwd() // A deleted working folder supplies no files and no checkout.
+	return &Program{
+		Process: process, Settings: loaded, Build: build, Logger: logger,
+		Logins: &login.Store{
+			Dir: loaded.LoginDir, Environ: process.Environ,
+			Keyring: login.SystemKeyring{}, FilesOnly: loaded.Login.NoKeyring,
+		},
+		folder: &checkout.Folder{Dir: workDir, Environ: process.Environ},
+	}
 }
 
 // IsNull reports whether a standard stream is the null device.

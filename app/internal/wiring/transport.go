@@ -40,11 +40,15 @@ type Serve func(ctx context.Context) error
 func (p *Program) Serve(ctx context.Context, linked []Transport) error {
 	transport := linked[slices.Index(Names(linked), p.Settings.Transport)]
 	var loop Serve
-	server := fx.New(fx.NopLogger, fx.Supply(p), fx.Provide(NewEngine), transport.module, p.telemetry(linked), fx.Populate(&loop))
+	server := fx.New(
+		fx.NopLogger, fx.Supply(p), fx.Provide(NewEngine),
+		transport.module, p.telemetry(linked), fx.Populate(&loop),
+	)
 	if err := server.Start(context.WithoutCancel(ctx)); err != nil {
 		return dig.RootCause(err)
 	}
-	p.Logger.Info("serving", "transport", transport.name, "version", p.Build.Version, "surface", p.Settings.ToolSurface, "demo", p.Settings.Demo)
+	p.Logger.Info("serving", "transport", transport.name, "version", p.Build.Version,
+		"surface", p.Settings.ToolSurface, "demo", p.Settings.Demo)
 	err := loop(ctx)
 	if ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
 		err = nil
@@ -61,7 +65,8 @@ func (p *Program) telemetry(linked []Transport) fx.Option {
 		}
 	}
 	if p.Settings.Telemetry || p.Settings.MetricsAddr != "" {
-		p.Logger.Warn("This binary exports no traces or metrics. For GITLAB_MCP_TELEMETRY and GITLAB_MCP_METRICS_ADDR, run gitlab-mcp-server.")
+		p.Logger.Warn("This binary exports no traces or metrics. " +
+			"For GITLAB_MCP_TELEMETRY and GITLAB_MCP_METRICS_ADDR, run gitlab-mcp-server.")
 	}
 	return fx.Options()
 }
