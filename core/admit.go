@@ -135,10 +135,10 @@ func (a *admitter) judgeFiles(entry *Entry, args action.Args) ([]string, error) 
 	switch path := args.Str(param.OutputPath); {
 	case a.files == nil:
 		return nil, errNoFiles
-	case a.readOnly:
-		return nil, Errorf(Withheld, "output_path writes a local file, and this call may only read. %s", inline)
 	case a.options.ReadOnly || a.options.SafeMode && entry.Kind == action.Read:
 		return nil, Errorf(Withheld, "output_path writes a local file, which read-only and safe mode forbid. %s", inline)
+	case a.readOnly:
+		return nil, Errorf(Withheld, "output_path writes a local file, and this call may only read. %s", inline)
 	case args.Bool(param.Overwrite) && (!canInspect || inspector.Exists(path)):
 		return []string{fmt.Sprintf("overwrites the local file %.200q", path)}, nil
 	}

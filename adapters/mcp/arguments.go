@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -10,28 +11,41 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
+// clientsOwn is an argument that Gemini CLI adds to every tool's schema for its
+// own scheduling, and then passes on.
+const clientsOwn = "wait_for_previous"
+
+func parseArguments(raw json.RawMessage) (action.Args, error) {
+	args, err := action.ParseArgs(string(raw))
+	if err != nil {
+		return nil, core.Errorf(core.Invalid, "arguments: %v.", err)
+	}
+	delete(args, clientsOwn)
+	return args, nil
+}
+
 // unpack reads the call that a tool's arguments describe. The entry is nil for
 // an unknown action, which is left to the engine because it knows what to suggest.
 func (s *surface) unpack(t *tool, args action.Args) (call core.Call, entry *core.Entry, err error) {
+	call.AskToConfirm = !s.name.searches()
 	if t.style == plain {
-		entry, call.Action, call.Args = t.entries[0], t.entries[0].ID, args
-	} else {
-		if call.Action, entry, err = s.chosenAction(t, strings.TrimSpace(args.Str("action"))); err != nil {
-			return call, nil, err
-		}
-		if call.Args, err = gatherParams(args); err != nil {
-			return call, entry, err
-		}
+		entry = t.entries[0]
+		call.Action, call.Args = entry.ID, args
+		return call, entry, nil
 	}
-	call.AskToConfirm = s.name != Dynamic
-	return call, entry, nil
+	call.Action, entry, err = s.chosenAction(t, strings.TrimSpace(args.Str("action")))
+	if err != nil {
+		return call, entry, err
+	}
+	call.Args, err = gatherParams(args)
+	return call, entry, err
 }
 
-// chosenAction keeps a meta-tool to its own domain, because clients grant
+// chosenAction keeps a tool to its own actions, because clients grant
 // permission tool by tool.
 func (s *surface) chosenAction(t *tool, name string) (string, *core.Entry, error) {
 	switch {
-	case name == "" && t.style == executes:
+	case name == "" && t.takesID():
 		return "", nil, core.Errorf(core.Invalid, `Give "action", an ID such as issue.list. %s finds one.`, findTool)
 	case name == "":
 		return "", nil, core.Errorf(core.Invalid, `Give "action", one of the names in the schema of %s.`, t.name)
@@ -44,8 +58,9 @@ func (s *surface) chosenAction(t *tool, name string) (string, *core.Entry, error
 	if !known {
 		return id, nil, nil
 	}
-	if t.style == groups && entry.MetaTool != t.name {
-		return "", nil, core.Errorf(core.Invalid, "%s is not an action of %s. Call the tool %s for it.", entry.ID, t.name, entry.MetaTool)
+	if own := s.toolName(entry); t.style != executes && own != t.name {
+		return "", nil, core.Errorf(core.Invalid,
+			"%s is not an action of %s. Call the tool %s for it.", entry.ID, t.name, own)
 	}
 	return entry.ID, entry, nil
 }
@@ -64,6 +79,7 @@ func gatherParams(args action.Args) (action.Args, error) {
 		}
 		for _, name := range slices.Sorted(maps.Keys(held)) {
 			switch {
+			case name == clientsOwn:
 			case !params.Has(name):
 				params[name] = held[name]
 			case held[name] != nil && params.Str(name) != action.Args(held).Str(name):
@@ -74,15 +90,28 @@ func gatherParams(args action.Args) (action.Args, error) {
 	return params, nil
 }
 
-// findArguments leaves a limit of 0, which is the default, when none is given.
-func findArguments(args action.Args) (query string, limit int, err error) {
-	if others := args.With(action.Args{"query": nil, "limit": nil}); len(others) > 0 {
-		return "", 0, core.Errorf(core.Invalid, "%s takes query and limit, not %.64q.", findTool, slices.Sorted(maps.Keys(others))[0])
+// takeDescribe removes a meta-tool's "describe" from the parameters, and returns
+// its value. An unclear one is refused, since the caller may mean to run nothing.
+func takeDescribe(params action.Args) (bool, error) {
+	text := strings.ToLower(strings.TrimSpace(params.Str("describe")))
+	delete(params, "describe")
+	if text != "" && text != "true" && text != "false" {
+		return false, core.Errorf(core.Invalid, "describe must be true or false.")
 	}
+	return text == "true", nil
+}
+
+// findArguments leaves a limit of 0, which is the default, when none is given.
+func findArguments(args action.Args) (query core.Query, err error) {
+	if others := args.With(action.Args{"query": nil, "limit": nil}); len(others) > 0 {
+		first := slices.Sorted(maps.Keys(others))[0]
+		return query, core.Errorf(core.Invalid, "%s takes query and limit, not %.64q.", findTool, first)
+	}
+	query.Text = args.Str("query")
 	if text := strings.TrimSpace(args.Str("limit")); text != "" {
-		if limit, err = strconv.Atoi(strings.TrimSuffix(text, ".0")); err != nil {
-			return "", 0, core.Errorf(core.Invalid, "limit must be a whole number from 1 to 50.")
+		if query.Limit, err = strconv.Atoi(strings.TrimSuffix(text, ".0")); err != nil {
+			return query, core.Errorf(core.Invalid, "limit must be a whole number from 1 to 50.")
 		}
 	}
-	return args.Str("query"), limit, nil
+	return query, nil
 }

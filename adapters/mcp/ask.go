@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -35,7 +36,8 @@ func (s *Server) asker(r *request, params *sdk.CallToolParamsRaw, call core.Call
 	}
 	state, ok := s.sealer.open(params.RequestState, asker.binding)
 	if !ok || time.Now().After(state.Expires) {
-		return nil, invalidParams("requestState has expired, belongs to another call, or comes from a replica with another GITLAB_MCP_STATE_KEY. Nothing was sent. Call again without it.")
+		return nil, invalidParams("requestState has expired, belongs to another call, " +
+			"or comes from a replica with another GITLAB_MCP_STATE_KEY. Nothing was sent. Call again without it.")
 	}
 	asker.answers = state.Answers
 	// Only the question that was put can be answered.
@@ -59,7 +61,8 @@ func (a liveAsker) Ask(ctx context.Context, question action.Question) (action.An
 		// The engine's refusal says how else to confirm.
 		return action.Answer{}, nil
 	}
-	return action.Answer{}, core.Errorf(core.Invalid, "The client gave no usable answer to the form (%.300v). Nothing was sent. Use the plain action instead.", err)
+	return action.Answer{}, core.Errorf(core.Invalid,
+		"The client gave no usable answer to the form (%.300v). Nothing was sent. Use the plain action instead.", err)
 }
 
 // replayAsker ends the call at the first new question. The client then calls
@@ -103,20 +106,7 @@ func form(question action.Question) *sdk.ElicitParams {
 	properties := action.JSON("{}")
 	var required []string
 	for _, field := range question.Fields {
-		property := struct {
-			Type        action.Type `json:"type"`
-			Title       string      `json:"title"`
-			Description string      `json:"description,omitempty"`
-			Enum        []string    `json:"enum,omitempty"`
-			Default     action.JSON `json:"default,omitempty"`
-		}{field.Type, title(field.Name), field.Doc, field.Enum, action.JSON(field.Default)}
-		if field.Type == "" {
-			property.Type = action.String
-		}
-		if property.Type == action.String && field.Default != "" {
-			property.Default = action.Marshal(field.Default)
-		}
-		properties = properties.With(field.Name, property)
+		properties = properties.With(field.Name, newFormField(field))
 		if field.Required {
 			required = append(required, field.Name)
 		}
@@ -126,4 +116,30 @@ func form(question action.Question) *sdk.ElicitParams {
 		schema = schema.With("required", required)
 	}
 	return &sdk.ElicitParams{Message: question.Message, RequestedSchema: schema}
+}
+
+type formField struct {
+	Type        action.Type `json:"type"`
+	Title       string      `json:"title"`
+	Description string      `json:"description,omitempty"`
+	Enum        []string    `json:"enum,omitempty"`
+	Default     action.JSON `json:"default,omitempty"`
+}
+
+func newFormField(param action.Param) formField {
+	field := formField{
+		Type:        cmp.Or(param.Type, action.String),
+		Title:       title(param.Name),
+		Description: param.Doc,
+		Enum:        param.Enum,
+		Default:     action.JSON(param.Default),
+	}
+	switch {
+	case field.Type == action.Boolean:
+		// Without a default, Codex preselects true.
+		field.Default = cmp.Or(field.Default, "false")
+	case field.Type == action.String && param.Default != "":
+		field.Default = action.Marshal(param.Default)
+	}
+	return field
 }

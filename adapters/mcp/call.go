@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -11,17 +12,21 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
+// findWait is how long a search waits to learn the tier and the token's rights.
+const findWait = 2 * time.Second
+
 // callTool runs any tool of the surface. Whether this caller may is for the
 // engine to say, so that a withheld tool explains itself.
 func (s *Server) callTool(ctx context.Context, r *request) (sdk.Result, error) {
+	defer s.announcer.check(s.sdk, r)
 	params := r.GetParams().(*sdk.CallToolParamsRaw)
 	t := s.surface.byName()[params.Name]
 	if t == nil {
 		return nil, s.unknownTool(params.Name)
 	}
-	args, err := action.ParseArgs(string(params.Arguments))
+	args, err := parseArguments(params.Arguments)
 	if err != nil {
-		return nil, core.Errorf(core.Invalid, "arguments: %v.", err)
+		return nil, err
 	}
 	if t.style == finds {
 		return s.find(ctx, r, args)
@@ -33,75 +38,94 @@ func (s *Server) callTool(ctx context.Context, r *request) (sdk.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.style == groups && entry != nil {
+		describe, err := takeDescribe(call.Args)
+		if err != nil {
+			return nil, err
+		}
+		if describe {
+			return s.describeAction(ctx, r, t, entry)
+		}
+	}
+	return s.run(ctx, r, t, call)
+}
+
+func (s *Server) run(ctx context.Context, r *request, t *tool, call core.Call) (_ sdk.Result, err error) {
+	params := r.GetParams().(*sdk.CallToolParamsRaw)
 	if call.Asker, err = s.asker(r, params, call); err != nil {
 		return nil, err
 	}
 	if token := params.GetProgressToken(); token != nil {
 		call.Progress = progress{ctx, r.GetSession().(*sdk.ServerSession), token}
 	}
-	emptied := t.style != plain && len(call.Args.With(action.Args{"confirm": nil})) == 0
+	changes, _ := s.surface.effects(r.Session, t)
+	call.ReadOnly = !changes
+
 	result, err := r.Session.Call(ctx, call)
 	if question, ok := errors.AsType[*inputRequired](err); ok {
 		r.outcome = question.ResultType
 		return question, nil
 	}
-	if emptied && core.ErrorCode(err) == core.Invalid {
-		err = errors.Join(err, core.Errorf(core.Invalid, "No parameters arrived. If your client empties params, send them as JSON text in params_json."))
-	}
 	if err != nil {
-		return nil, err
+		return nil, withAdvice(err, r.Session, t, call.Args)
 	}
 	return s.toolResult(ctx, r, result), nil
+}
+
+// withAdvice adds to the engine's error what only the surface knows.
+func withAdvice(err error, session *core.Session, t *tool, args action.Args) error {
+	code := core.ErrorCode(err)
+	noParams := len(args.With(action.Args{"confirm": nil})) == 0
+	switch {
+	case code == core.Invalid && noParams && t.style != plain:
+		return errors.Join(err, core.Errorf(code,
+			"No parameters arrived. If your client empties params, send them as JSON text in params_json."))
+	case code == core.Withheld && t.style == reads && args.Has("output_path") && canSave(session):
+		return errors.Join(err, core.Errorf(code, "The tool that saves files is %s.", executeTool))
+	}
+	return err
 }
 
 func (s *Server) unknownTool(name string) error {
 	hint := "tools/list names the tools"
-	if entry, ok := s.engine.Entry(name); ok {
-		if _, e := s.surface.locate(entry); e != nil {
-			hint = fmt.Sprintf("the action %s runs through %s", e.ID, s.surface.toolName(e))
+	if named, ok := s.engine.Entry(name); ok {
+		if t, entry := s.surface.locate(named); t != nil {
+			hint = fmt.Sprintf("the action %s runs through %s", entry.ID, t.name)
 		}
 	}
-	return protocolError{error: core.Errorf(core.UnknownAction, "Unknown tool %.100q. This server has the %s surface, where %s.", name, s.surface.name, hint)}
+	return protocolError{error: core.Errorf(core.UnknownAction,
+		"Unknown tool %.100q. This server has the %s surface, where %s.", name, s.surface.name, hint)}
 }
 
 func (s *Server) find(ctx context.Context, r *request, args action.Args) (sdk.Result, error) {
 	r.action = findTool
-	query, limit, err := findArguments(args)
+	query, err := findArguments(args)
 	if err != nil {
 		return nil, err
 	}
+	if s.surface.name == Split { // Elsewhere there is no tool to choose.
+		query.ToolFor = s.surface.toolName
+	}
 	ctx, cancel := context.WithTimeout(ctx, findWait)
 	defer cancel()
-	result, err := r.Session.Find(ctx, query, limit)
+	result, err := r.Session.Search(ctx, query)
 	if err != nil {
 		return nil, err
 	}
 	return s.toolResult(ctx, r, result), nil
 }
 
-func (s *Server) toolResult(ctx context.Context, r *request, result *core.Result) *sdk.CallToolResult {
-	content := []sdk.Content{textBlock(result.Text, result.Shape)}
-	if image := result.Image; image != nil {
-		content = append(content, &sdk.ImageContent{MIMEType: image.MIMEType, Data: image.Data})
+// describeAction answers with what gitlab://tools/{id} holds, which some clients
+// cannot read because it is a template.
+func (s *Server) describeAction(ctx context.Context, r *request, t *tool, entry *core.Entry) (sdk.Result, error) {
+	ctx, cancel := context.WithTimeout(ctx, findWait)
+	defer cancel()
+	detail, err := s.actionDetail(ctx, r.Session, t, entry)
+	if err != nil {
+		return nil, err
 	}
-	if s.options.EmbedResources && result.ResourceURI != "" {
-		// The result is whole without the resource, so one that fails or is too long is left out.
-		if resource, err := s.resource(ctx, r, result.ResourceURI); err == nil && len(resource.Contents[0].Text) <= s.engine.MaxResultBytes() {
-			content = append(content, &sdk.EmbeddedResource{Resource: resource.Contents[0]})
-		}
-	}
-	return &sdk.CallToolResult{Content: content, StructuredContent: result.Value}
-}
-
-func textBlock(text string, shape core.Shape) *sdk.TextContent {
-	priority := 0.8
-	switch shape {
-	case core.List:
-		priority = 0.4
-	case core.Detail:
-		priority = 0.6
-	}
-	return &sdk.TextContent{Text: text, Annotations: &sdk.Annotations{Audience: []sdk.Role{"assistant"}, Priority: priority}}
+	value := action.Marshal(detail)
+	return s.toolResult(ctx, r, &core.Result{Value: value, Text: string(value), Shape: core.Detail}), nil
 }
 
 // progress holds the call's context, by which the SDK finds its HTTP stream.
@@ -113,5 +137,10 @@ type progress struct {
 
 func (p progress) Report(done, total int64, message string) {
 	// A notification that cannot be delivered is no reason to fail the call.
-	_ = p.session.NotifyProgress(p.ctx, &sdk.ProgressNotificationParams{ProgressToken: p.token, Progress: float64(done), Total: float64(total), Message: message})
+	_ = p.session.NotifyProgress(p.ctx, &sdk.ProgressNotificationParams{
+		ProgressToken: p.token,
+		Progress:      float64(done),
+		Total:         float64(total),
+		Message:       message,
+	})
 }

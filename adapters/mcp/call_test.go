@@ -65,19 +65,22 @@ func TestBadArgumentsAreExplained(t *testing.T) {
 		{execute, `{"action":"issue.list","project_id":1,"params":{"project_id":2}}`, `"project_id" is given twice`},
 		{execute, `{"action":"issue.list","params":{"project_id":1},"colour":"red"}`, "colour"},
 		{execute, `{"action":"issue.delete","params":{"project_id":1,"issue_iid":1},"confirm":"maybe"}`, "confirm: true"},
-		{execute, `{"action":"geo.list"}`, "GITLAB_MCP_TIER"},
+		{execute, `{"action":"geo.list"}`, "Options.Tier"},
 		{"gitlab_find_action", `{"query":"issue","limit":"many"}`, "whole number"},
 		{"gitlab_find_action", `{"q":"issue"}`, `takes query and limit, not "q"`},
 		{"gitlab_issue", `{}`, "schema of gitlab_issue"},
 		{"gitlab_issue", `{"action":"lst"}`, "issue.list"},
 		{"gitlab_issue", `{"action":"sample.steps"}`, "Call the tool gitlab_sample"},
 		{"gitlab_issue", `{"action":"gitlab_sample_steps"}`, "Call the tool gitlab_sample"},
-		{"gitlab_geo", `{"action":"list"}`, "GITLAB_MCP_TIER"},
-		{"gitlab_geo_list", `{}`, "GITLAB_MCP_TIER"},
+		{"gitlab_geo", `{"action":"list"}`, "Options.Tier"},
+		{"gitlab_geo_list", `{}`, "Options.Tier"},
 	} {
 		surface := mcp.Dynamic
-		if !strings.HasSuffix(c.tool, "_action") {
-			surface = surfaces[strings.Count(c.tool, "_")]
+		switch c.tool {
+		case "gitlab_issue", "gitlab_geo":
+			surface = mcp.Meta
+		case "gitlab_geo_list":
+			surface = mcp.Individual
 		}
 		w := world{actions: samples(), policy: core.Options{Tier: new(action.Free)}, options: mcp.Options{Surface: surface}}.start(t)
 		expect(t, w.dial(t, wire{}).call(c.tool, action.JSON(c.arguments)), "isError", "true", text, "~"+c.want, "content.0.annotations.priority", "0.8")
@@ -205,7 +208,7 @@ func TestEachCallEndsAloneAndMakesOneEvent(t *testing.T) {
 }
 
 func TestUnknownOptionsAreRefused(t *testing.T) {
-	for _, options := range []mcp.Options{{Surface: "wide"}, {MetaSchema: "wide"}, {ClientCompat: "wide"}} {
+	for _, options := range []mcp.Options{{Surface: "wide"}, {MetaSchema: "wide"}, {ClientCompat: "wide"}, {ResultFormat: "wide"}} {
 		if _, err := mcp.NewServer(nil, nil, options); err == nil || !strings.Contains(err.Error(), `"wide"`) {
 			t.Errorf("%+v: %v", options, err)
 		}

@@ -13,11 +13,15 @@ import (
 // most that the operator's settings let it list for the GitLab at url. It sends
 // no request.
 func (s *Server) Card(url string) action.JSON {
-	// Under an ended context a session asks nothing, and withholds nothing for a tier or token.
+	// A listing waits for GitLab no longer than its context lasts, so here not at all.
 	unasked, cancel := context.WithCancel(context.Background())
 	cancel()
 	nobody := Caller{Session: s.engine.NewSession(core.Connection{URL: url})}
-	card := action.Marshal(map[string]any{"serverInfo": s.identity, "capabilities": s.capabilities, "instructions": instructions[s.options.Surface]})
+	card := action.Marshal(map[string]any{
+		"serverInfo":   s.identity,
+		"capabilities": s.capabilities,
+		"instructions": instructions[s.options.Surface],
+	})
 	for _, list := range []struct {
 		method, member string
 		request        clientRequest
@@ -27,8 +31,8 @@ func (s *Server) Card(url string) action.JSON {
 		{"resources/templates/list", "resourceTemplates", &sdk.ListResourceTemplatesRequest{}},
 		{"prompts/list", "prompts", &sdk.ListPromptsRequest{}},
 	} {
-		// Only a cursor can fail a listing.
-		result, _ := s.routes[list.method].handle(unasked, &request{clientRequest: list.request, Caller: nobody, method: list.method})
+		r := &request{clientRequest: list.request, Caller: nobody, method: list.method}
+		result, _ := s.routes[list.method].handle(unasked, r) // Only a cursor can fail a listing.
 		s.rewriter.listing(result)
 		card = card.With(list.member, action.Marshal(result).Get(list.member))
 	}
@@ -39,5 +43,6 @@ func (s *Server) Card(url string) action.JSON {
 	if s.options.Stateless {
 		method = "subscriptions/listen"
 	}
-	return card.With("subscriptions", action.Marshal(s.describeSubscriptions(nobody.Session)).With("methods", []string{method}))
+	subscriptions := action.Marshal(s.describeSubscriptions(nobody.Session))
+	return card.With("subscriptions", subscriptions.With("methods", []string{method}))
 }

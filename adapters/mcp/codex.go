@@ -34,7 +34,9 @@ func roundPriorities(result sdk.Result) {
 	case *sdk.ListResourcesResult:
 		result.Resources = editAll(result.Resources, func(r *sdk.Resource) { r.Annotations = rounded(r.Annotations) })
 	case *sdk.ListResourceTemplatesResult:
-		result.ResourceTemplates = editAll(result.ResourceTemplates, func(t *sdk.ResourceTemplate) { t.Annotations = rounded(t.Annotations) })
+		result.ResourceTemplates = editAll(result.ResourceTemplates, func(t *sdk.ResourceTemplate) {
+			t.Annotations = rounded(t.Annotations)
+		})
 	}
 }
 

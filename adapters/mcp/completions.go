@@ -25,8 +25,9 @@ func (s *Server) suggest(ctx context.Context, r *request) (sdk.Result, error) {
 	defer cancel()
 	suggest := completion.Variable
 	if params.Ref.Type == "ref/prompt" {
-		if !slices.ContainsFunc(s.offeredPrompts(ctx, r), func(p prompt.Prompt) bool { return p.Name == params.Ref.Name }) {
-			return nil, invalidParams("Unknown prompt %.100q. prompts/list names those that this server has.", params.Ref.Name)
+		name := params.Ref.Name
+		if !slices.ContainsFunc(s.offeredPrompts(ctx, r), func(p prompt.Prompt) bool { return p.Name == name }) {
+			return nil, invalidParams("Unknown prompt %.100q. prompts/list names those that this server has.", name)
 		}
 		suggest = completion.Argument
 	}
@@ -35,5 +36,9 @@ func (s *Server) suggest(ctx context.Context, r *request) (sdk.Result, error) {
 		given := cmp.Or(params.Context, &sdk.CompleteContext{}).Arguments
 		found = suggest(ctx, r.Session, params.Argument.Name, params.Argument.Value, given)
 	}
-	return &sdk.CompleteResult{Completion: sdk.CompletionResultDetails{Values: append([]string{}, found.Values...), Total: found.Total, HasMore: found.HasMore}}, nil
+	return &sdk.CompleteResult{Completion: sdk.CompletionResultDetails{
+		Values:  append([]string{}, found.Values...),
+		Total:   found.Total,
+		HasMore: found.HasMore,
+	}}, nil
 }

@@ -34,10 +34,11 @@ type withheld struct {
 	Actions []withheld `json:"actions,omitempty"`
 }
 
-// byGrant tells the causes that come from a fine-grained token. What such a
-// token cannot run is still described, so that its owner can see what to grant.
-func byGrant(reason *core.Withholding) bool {
-	return reason.Cause == "not-granted" || strings.HasSuffix(reason.Cause, "-undeclared")
+// stillDescribed tells the withheld actions that have a detail: those that can
+// be called all the same, and those that a fine-grained token cannot run, so
+// that its owner can see what to grant.
+func stillDescribed(reason *core.Withholding) bool {
+	return reason.Callable || reason.Cause == "not-granted" || strings.HasSuffix(reason.Cause, "-undeclared")
 }
 
 func (s *Server) detail(ctx context.Context, session *core.Session, id string) (*detail, error) {
@@ -54,14 +55,25 @@ func (s *Server) detail(ctx context.Context, session *core.Session, id string) (
 			return s.actionDetail(ctx, session, t, entry)
 		}
 	}
-	return nil, core.Errorf(core.NotFound, "Resource not found: no action or tool has this ID. %s lists them.", manifestURI)
+	return nil, core.Errorf(core.NotFound,
+		"Resource not found: no action or tool has this ID. %s lists them.", manifestURI)
 }
 
 func (s *Server) actionDetail(ctx context.Context, session *core.Session, t *tool, entry *core.Entry) (*detail, error) {
-	d := &detail{manifestEntry: s.surface.manifestEntry(t, entry), InputSchema: withConfirm(entry), FineGrained: entry.FineGrained()}
-	d.Call = callShape{Tool: t.name, Action: d.Action, ActionLocation: "action", ParamsLocation: "params", ConfirmLocation: "params.confirm"}
+	d := &detail{
+		manifestEntry: s.surface.manifestEntry(t, entry),
+		InputSchema:   withConfirm(entry),
+		FineGrained:   entry.FineGrained(),
+	}
+	d.Call = callShape{
+		Tool:            t.name,
+		Action:          d.Action,
+		ActionLocation:  "action",
+		ParamsLocation:  "params",
+		ConfirmLocation: "params.confirm",
+	}
 	switch t.style {
-	case executes:
+	case reads, executes:
 		d.Call.ConfirmLocation, d.InputSchema = "confirm", entry.Schema()
 	case plain:
 		d.Call = callShape{Tool: t.name, ParamsLocation: "arguments", ConfirmLocation: "arguments.confirm"}
@@ -70,7 +82,7 @@ func (s *Server) actionDetail(ctx context.Context, session *core.Session, t *too
 		d.Call.ConfirmLocation = ""
 	}
 	if reason := session.Withheld(ctx, entry); reason != nil {
-		if !byGrant(reason) {
+		if !stillDescribed(reason) {
 			return nil, core.Errorf(core.Withheld, "%s", reason.Message)
 		}
 		d.Withheld = &withheld{Cause: reason.Cause, Message: reason.Message}
@@ -86,9 +98,9 @@ func (s *Server) toolDetail(ctx context.Context, session *core.Session, t *tool)
 		block = &withheld{Message: "This token is offered none of the actions of " + t.name + "."}
 		why := block.Message
 		for _, entry := range t.entries {
-			if reason := session.Withheld(ctx, entry); reason != nil && byGrant(reason) {
+			if reason := session.Withheld(ctx, entry); reason != nil && stillDescribed(reason) {
 				entries = append(entries, entry)
-				block.Actions = append(block.Actions, withheld{ID: entry.ID, Cause: reason.Cause, Message: reason.Message})
+				block.Actions = append(block.Actions, withheld{entry.ID, reason.Cause, reason.Message, nil})
 			} else if reason != nil {
 				why = reason.Message
 			}
@@ -97,17 +109,26 @@ func (s *Server) toolDetail(ctx context.Context, session *core.Session, t *tool)
 			return nil, core.Errorf(core.Withheld, "%s", why)
 		}
 	}
-	listing := s.listing(t, entries, t.unlisted(session)...)
+	listing := s.listing(session, t, entries)
 	schema, required := listing.InputSchema.(action.JSON), "action"
 	if t.style == finds {
 		required = "query"
 	}
 	d := &detail{
 		manifestEntry: manifestEntry{
-			ID: t.name, Kind: "visible_tool", Tool: t.name, Title: listing.Title, Description: listing.Description, DetailURI: manifestURI + "/" + t.name,
-			Destructive: *listing.Annotations.DestructiveHint, ReadOnly: listing.Annotations.ReadOnlyHint, Required: []typedParam{{required, action.String}},
+			ID:          t.name,
+			Kind:        "visible_tool",
+			Tool:        t.name,
+			Title:       listing.Title,
+			Description: listing.Description,
+			DetailURI:   manifestURI + "/" + t.name,
+			Destructive: *listing.Annotations.DestructiveHint,
+			ReadOnly:    listing.Annotations.ReadOnlyHint,
+			Required:    []typedParam{{required, action.String}},
 		},
-		Call: callShape{Tool: t.name, ParamsLocation: "arguments"}, InputSchema: schema, Withheld: block,
+		Call:        callShape{Tool: t.name, ParamsLocation: "arguments"},
+		InputSchema: schema,
+		Withheld:    block,
 	}
 	if t.style == groups {
 		d.Domain = domain(t.entries[0])

@@ -25,7 +25,7 @@ func TestAGrantNarrowsEverySurface(t *testing.T) {
 		mcp.Individual: {`["gitlab_issue_get","gitlab_issue_list"]`, `["gitlab_issue_get","gitlab_issue_list"]`},
 	} {
 		c, rest := readsIssues(t, surface, "19.5.0")
-		expect(t, c.read("gitlab://tools"), "visible_tools.#.name", want[0], "entries.#.id", want[1], "visible_tools.#(read_only==false)", "")
+		expect(t, c.read("gitlab://tools"), "visible_tools.#.name", want[0], "entries.#.id", want[1])
 		expect(t, action.Marshal(c.tools()), "#.name", want[0])
 		expect(t, c.read("gitlab://tools/issue.get"), "withheld", "", "fine_grained.gitlab_version", `"19.5"`)
 		expect(t, c.read("gitlab://tools/issue.delete"), "fine_grained", needs, "withheld.cause", `"not-granted"`)

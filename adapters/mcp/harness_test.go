@@ -23,7 +23,7 @@ const (
 	modern = "2026-07-28"
 )
 
-var surfaces = []mcp.Surface{mcp.Dynamic, mcp.Meta, mcp.Individual}
+var surfaces = []mcp.Surface{mcp.Dynamic, mcp.Split, mcp.Meta, mcp.Individual}
 
 // gitlab answers every request with one plausible object, and records them.
 type gitlab struct {

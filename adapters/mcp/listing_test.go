@@ -33,6 +33,7 @@ func TestToolCountsAndSizes(t *testing.T) {
 		least, most, mostBytes int
 	}{
 		{mcp.Dynamic, action.Ultimate, "", 2, 2, 4500},
+		{mcp.Split, action.Ultimate, "", 3, 3, 6000},
 		{mcp.Meta, action.Free, "", 34, 34, 100_000},
 		{mcp.Meta, action.Premium, "", 40, 40, 100_000},
 		{mcp.Meta, action.Ultimate, "", 51, 51, 100_000},
@@ -97,7 +98,7 @@ func checkPortable(t *testing.T, path string, schema action.JSON, choices bool) 
 
 func TestEveryListedToolIsPortable(t *testing.T) {
 	for _, options := range []mcp.Options{
-		{Surface: mcp.Dynamic}, {Surface: mcp.Individual}, {Surface: mcp.Meta},
+		{Surface: mcp.Dynamic}, {Surface: mcp.Split}, {Surface: mcp.Individual}, {Surface: mcp.Meta},
 		{Surface: mcp.Meta, MetaSchema: mcp.Compact}, {Surface: mcp.Meta, MetaSchema: mcp.Full},
 	} {
 		t.Run(string(options.Surface)+string(options.MetaSchema), func(t *testing.T) {
@@ -113,8 +114,9 @@ func TestEveryListedToolIsPortable(t *testing.T) {
 				checkPortable(t, name, input, options.MetaSchema != "")
 				checkPortable(t, name+" output", tool.Get("outputSchema"), false)
 				expect(t, tool, "inputSchema.type", `"object"`, "outputSchema.type", `"object"`, "icons.0.src", "~data:image/svg+xml,")
-				if options.Surface == mcp.Individual && input.Has("properties.confirm") == tool.Bool("annotations.readOnlyHint") {
-					t.Errorf("%s: confirm belongs on every write and on no read", name)
+				changes := !tool.Bool("annotations.readOnlyHint") || input.Has("properties.output_path")
+				if options.Surface == mcp.Individual && input.Has("properties.confirm") != changes {
+					t.Errorf("%s: confirm belongs on every write and download, and on no other read", name)
 				}
 				if n := len(tool.Str("description")); n >= 2000 || n < 10 || tool.Str("title") == "" || tool.Str("annotations.title") != tool.Str("title") {
 					t.Errorf("%s: title %q, description of %d bytes", name, tool.Str("title"), n)
@@ -145,7 +147,7 @@ func TestAMetaToolWithTooManyNamesForAnEnumFoldsThem(t *testing.T) {
 func TestMetaSchemaModes(t *testing.T) {
 	const create = `inputSchema.properties.params.anyOf.#(title=="create").`
 	for mode, want := range map[mcp.MetaSchema][]string{
-		mcp.Opaque:  {"inputSchema.properties.params.anyOf", "", "description", "~gitlab://tools/gitlab_issue.<action>"},
+		mcp.Opaque:  {"inputSchema.properties.params.anyOf", "", "inputSchema.properties.describe.type", `"boolean"`},
 		mcp.Compact: {create + "properties.title", `{"type":"string"}`, create + "properties.assignee_ids.type", `"array"`, create + "required.#", "2"},
 		mcp.Full:    {create + "description", "~Create an issue", create + "properties.issue_type.enum.0", `"issue"`},
 	} {
@@ -164,7 +166,7 @@ func TestStandaloneMetaToolsTakePlainArguments(t *testing.T) {
 	}
 }
 
-func TestAnnotationsFollowWhatTheSessionCanDo(t *testing.T) {
+func TestAnnotationsFollowWhatTheOperatorAllows(t *testing.T) {
 	const (
 		reads    = `{"destructiveHint":false,"idempotentHint":true,"openWorldHint":true,"readOnlyHint":true}`
 		writes   = `{"destructiveHint":false,"idempotentHint":false,"openWorldHint":true,"readOnlyHint":false}`

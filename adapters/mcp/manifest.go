@@ -17,13 +17,15 @@ const manifestURI = "gitlab://tools"
 var (
 	manifestResource = &sdk.Resource{
 		URI: manifestURI, Name: "tool_manifest", Title: "Tool manifest", MIMEType: jsonType, Icons: icons,
-		Description: "Every tool and action that this session can use. It is large: gitlab://tools/{id} gives one entry.",
-		Annotations: &sdk.Annotations{Audience: []sdk.Role{"assistant"}, Priority: 0.4},
+		Description: "Every tool and action that this session can use. " +
+			"It is large: gitlab://tools/{id} gives one entry.",
+		Annotations: forAssistant(0.4),
 	}
 	detailTemplate = &sdk.ResourceTemplate{
 		URITemplate: manifestURI + "/{id}", Name: "tool_detail", Title: "Tool detail", MIMEType: jsonType, Icons: icons,
-		Description: "How to call one action and the schema of its parameters. The id is an action ID such as issue.create, or a tool name.",
-		Annotations: &sdk.Annotations{Audience: []sdk.Role{"assistant"}, Priority: 0.6},
+		Description: "How to call one action and the schema of its parameters. " +
+			"The id is an action ID such as issue.create, or a tool name.",
+		Annotations: forAssistant(0.6),
 	}
 )
 
@@ -69,24 +71,35 @@ type typedParam struct {
 func (s *Server) manifest(ctx context.Context, session *core.Session) manifest {
 	ctx, cancel := context.WithTimeout(ctx, listWait)
 	defer cancel()
-	m := manifest{Surface: s.surface.name, URITemplate: detailTemplate.URITemplate, VisibleTools: []visibleTool{}, Entries: []manifestEntry{}}
+	m := manifest{
+		Surface:      s.surface.name,
+		URITemplate:  detailTemplate.URITemplate,
+		VisibleTools: []visibleTool{},
+		Entries:      []manifestEntry{},
+	}
 	if !s.options.Minimal {
 		m.Subscriptions = s.describeSubscriptions(session)
 	}
-	// This comes first, as the hints of a tool go only by what is already known.
-	all := offered(ctx, session, s.engine.Entries())
-	for _, t := range s.surface.sorted() {
+	for _, t := range s.surface.tools() {
 		entries, listed := s.surface.visible(ctx, session, t)
 		if !listed {
 			continue
 		}
-		hints := t.annotations(slices.Concat(entries, t.unlisted(session)))
-		m.VisibleTools = append(m.VisibleTools, visibleTool{t.name, t.title(), manifestURI + "/" + t.name, hints.ReadOnlyHint, *hints.DestructiveHint})
-		if t.style == executes {
-			entries = all
-		}
+		changes, destroys := s.surface.effects(session, t)
+		m.VisibleTools = append(m.VisibleTools, visibleTool{
+			Name:        t.name,
+			Title:       t.title(),
+			DetailURI:   manifestURI + "/" + t.name,
+			ReadOnly:    !changes,
+			Destructive: destroys,
+		})
 		for _, entry := range entries {
 			m.Entries = append(m.Entries, s.surface.manifestEntry(t, entry))
+		}
+	}
+	if s.surface.name.searches() {
+		for _, entry := range offered(ctx, session, s.engine.Entries()) {
+			m.Entries = append(m.Entries, s.surface.manifestEntry(s.surface.locate(entry)))
 		}
 	}
 	slices.SortFunc(m.Entries, func(a, b manifestEntry) int { return strings.Compare(a.ID, b.ID) })
@@ -94,27 +107,10 @@ func (s *Server) manifest(ctx context.Context, session *core.Session) manifest {
 	return m
 }
 
-// locate returns the tool and the entry by which this surface runs an action.
-// An alias without a tool of its own gives its target. Both are nil for an
-// action that the surface lacks.
-func (s *surface) locate(entry *core.Entry) (*tool, *core.Entry) {
-	t := s.byName()[s.toolName(entry)]
-	switch {
-	case t != nil && t.style == plain:
-		return t, t.entries[0]
-	case t != nil:
-		return t, entry
-	}
-	if target, ok := s.engine.Entry(entry.AliasOf); ok {
-		return s.locate(target)
-	}
-	return nil, nil
-}
-
 // key returns an entry's ID and kind on this surface, and what goes in "action".
 func (s *surface) key(t *tool, entry *core.Entry) (id, kind, name string) {
 	switch {
-	case t.style == executes:
+	case t.takesID():
 		return entry.ID, "dynamic_action", entry.ID
 	case t.style == groups:
 		return t.name + "." + shortName(entry), "meta_action", shortName(entry)
@@ -134,7 +130,8 @@ func (s *surface) manifestEntry(t *tool, entry *core.Entry) manifestEntry {
 	m.ID, m.Kind, m.Action = s.key(t, entry)
 	m.DetailURI = manifestURI + "/" + m.ID
 	for _, names := range entry.AnyOf {
-		m.AnyOf = append(m.AnyOf, typedParams(params, func(p action.Param) bool { return slices.Contains(names, p.Name) }))
+		inGroup := func(p action.Param) bool { return slices.Contains(names, p.Name) }
+		m.AnyOf = append(m.AnyOf, typedParams(params, inGroup))
 	}
 	if target, ok := s.engine.Entry(entry.AliasOf); ok {
 		if t, target := s.locate(target); target != nil && target != entry {

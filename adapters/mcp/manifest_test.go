@@ -71,7 +71,7 @@ func TestDetail(t *testing.T) {
 		} else {
 			expect(t, c.read("gitlab://tools/issue.show"), "alias_of", target)
 		}
-		expect(t, c.read("gitlab://tools/geo.list"), "code", "-32602", "message", "~GITLAB_MCP_TIER")
+		expect(t, c.read("gitlab://tools/geo.list"), "code", "-32602", "message", "~Options.Tier")
 		for _, uri := range []string{"gitlab://tools/", "gitlab://tools/nope", "gitlab://tools/%zz", "gitlab://tools/gitlab_geo"} {
 			expect(t, c.read(uri), "code", "-32602", "data.uri", `"`+uri+`"`)
 		}

@@ -15,6 +15,9 @@ import (
 // Codex trims it.
 const maxEnumBytes = 4400
 
+const describeProperty action.JSON = `"describe":{"type":"boolean",` +
+	`"description":"True returns the schema of the action's params and runs nothing"}`
+
 func domain(entry *core.Entry) string {
 	before, _, _ := strings.Cut(entry.ID, ".")
 	return before
@@ -25,13 +28,10 @@ func shortName(entry *core.Entry) string {
 	return after
 }
 
-func groupDescription(name string, entries []*core.Entry, mode MetaSchema) string {
+func groupDescription(entries []*core.Entry) string {
 	text := cmp.Or(catalog.DomainSummary(domain(entries[0])), title(domain(entries[0]))) + "."
 	if usual := usualParams(entries); len(usual) > 0 {
 		text += " Often required: " + strings.Join(usual, ", ") + "."
-	}
-	if mode != Full {
-		text += " The resource " + manifestURI + "/" + name + ".<action> explains an action's params."
 	}
 	return text
 }
@@ -47,7 +47,9 @@ func usualParams(entries []*core.Entry) []string {
 		}
 	}
 	maps.DeleteFunc(uses, func(_ string, n int) bool { return n*5 < len(entries) })
-	return slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], strings.Compare(a, b)) })
+	return slices.SortedFunc(maps.Keys(uses), func(a, b string) int {
+		return cmp.Or(uses[b]-uses[a], strings.Compare(a, b))
+	})
 }
 
 func groupInput(entries []*core.Entry, mode MetaSchema) action.JSON {
@@ -56,26 +58,31 @@ func groupInput(entries []*core.Entry, mode MetaSchema) action.JSON {
 	var choices []action.JSON
 	for _, entry := range entries {
 		names = append(names, shortName(entry))
-		if entry.Kind != action.Read {
+		if mayNeedConfirm(entry) {
 			params = object(`"confirm":` + confirmSchema)
 		}
 		switch mode {
 		case Compact:
 			choices = append(choices, namesAndTypes(entry.Schema()).With("title", shortName(entry)))
 		case Full:
-			choices = append(choices, entry.Schema().With("title", shortName(entry)).With("description", entry.Summary))
+			titled := entry.Schema().With("title", shortName(entry))
+			choices = append(choices, titled.With("description", entry.Summary))
 		}
 	}
 	params = params.With("description", "The parameters of the action, by name")
 	if choices != nil {
 		params = params.With("anyOf", choices)
 	}
-	return object(`"action":`+actionNames(names)+`,"params":`+params+`,`+paramsJSON).With("required", []string{"action"})
+	properties := `"action":` + actionNames(names) + `,"params":` + params + `,` + paramsJSON + `,` + describeProperty
+	return object(properties).With("required", []string{"action"})
 }
 
 // namesAndTypes reduces an action's schema to the names and types of its parameters.
 func namesAndTypes(schema action.JSON) action.JSON {
-	kept := anyObject.With("properties", mapMembers(schema.Get("properties"), func(_ string, param action.JSON) action.JSON { return typeOnly(param) }))
+	types := mapMembers(schema.Get("properties"), func(_ string, param action.JSON) action.JSON {
+		return typeOnly(param)
+	})
+	kept := anyObject.With("properties", types)
 	if schema.Has("required") {
 		return kept.With("required", schema.Get("required"))
 	}
@@ -114,5 +121,6 @@ func actionNames(names []string) action.JSON {
 			stems[i] += "{" + strings.Join(endings[stem], ",") + "}"
 		}
 	}
-	return action.JSON(`{"type":"string"}`).With("description", "One of these, where a_{b,c} means a_b or a_c: "+strings.Join(stems, " "))
+	description := "One of these, where a_{b,c} means a_b or a_c: " + strings.Join(stems, " ")
+	return action.JSON(`{"type":"string"}`).With("description", description)
 }

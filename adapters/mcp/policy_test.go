@@ -33,7 +33,7 @@ func TestNoWriteOfTheCatalogPassesAGuard(t *testing.T) {
 		// answers. Only safe mode lets them run that far.
 		slack int
 	}{
-		{name: "read-only", policy: core.Options{ReadOnly: true, SafeMode: true}, kinds: writes, confirm: true, says: "GITLAB_MCP_READ_ONLY"},
+		{name: "read-only", policy: core.Options{ReadOnly: true, SafeMode: true}, kinds: writes, confirm: true, says: "Options.ReadOnly"},
 		{name: "safe", policy: core.Options{SafeMode: true}, kinds: writes, confirm: true, says: `"status":"blocked"`, slack: 15},
 		{name: "read_api", scope: "read_api", kinds: writes, confirm: true, says: "read_api"},
 		{name: "unconfirmed", kinds: writes[1:], says: "confirm: true"},

@@ -25,7 +25,8 @@ func (s *Server) listPrompts(ctx context.Context, r *request) (sdk.Result, error
 	for _, p := range s.offeredPrompts(ctx, r) {
 		listed := &sdk.Prompt{Name: p.Name, Title: p.Title, Description: p.Description, Icons: icons}
 		for _, a := range p.Arguments {
-			listed.Arguments = append(listed.Arguments, &sdk.PromptArgument{Name: a.Name, Description: a.Description, Required: a.Required})
+			argument := &sdk.PromptArgument{Name: a.Name, Description: a.Description, Required: a.Required}
+			listed.Arguments = append(listed.Arguments, argument)
 		}
 		result.Prompts = append(result.Prompts, listed)
 	}
@@ -44,5 +45,6 @@ func (s *Server) getPrompt(ctx context.Context, r *request) (sdk.Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &sdk.GetPromptResult{Messages: []*sdk.PromptMessage{{Role: "user", Content: textBlock(text, core.Detail)}}}, nil
+	message := &sdk.PromptMessage{Role: "user", Content: textBlock(text, core.Detail)}
+	return &sdk.GetPromptResult{Messages: []*sdk.PromptMessage{message}}, nil
 }

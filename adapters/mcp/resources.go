@@ -18,7 +18,8 @@ const (
 	// metaPrefix begins the keys in _meta that clients of jmrplens/gitlab-mcp-server know.
 	metaPrefix       = "io.github.jmrplens/"
 	demoKey          = "io.github.gitlab-mcp-go/demo"
-	subscribableNote = " Subscribable: subscriptions/listen (protocol 2026-07-28). Resources/subscribe on stateful sessions."
+	subscribableNote = " Subscribable: subscriptions/listen (protocol 2026-07-28). " +
+		"Resources/subscribe on stateful sessions."
 )
 
 // offeredResources returns those of a session, apart from the tool manifest.
@@ -47,8 +48,14 @@ func (s *Server) listResources(_ context.Context, r *request) (sdk.Result, error
 	result := &sdk.ListResourcesResult{Cacheable: private, Resources: []*sdk.Resource{manifestResource}}
 	for _, fixed := range slices.DeleteFunc(s.offeredResources(r.Session), isTemplate) {
 		result.Resources = append(result.Resources, &sdk.Resource{
-			URI: fixed.URI, Name: fixed.Name, Title: fixed.Title, Description: fixed.Description, MIMEType: fixed.MIMEType,
-			Size: int64(fixed.Size), Icons: icons, Annotations: resourceHints(fixed),
+			URI:         fixed.URI,
+			Name:        fixed.Name,
+			Title:       fixed.Title,
+			Description: fixed.Description,
+			MIMEType:    fixed.MIMEType,
+			Size:        int64(fixed.Size),
+			Icons:       icons,
+			Annotations: resourceHints(fixed),
 		})
 	}
 	return result, nil
@@ -58,20 +65,26 @@ func (s *Server) listTemplates(_ context.Context, r *request) (sdk.Result, error
 	if params := r.GetParams().(*sdk.ListResourceTemplatesParams); params != nil && params.Cursor != "" {
 		return nil, errCursor()
 	}
-	result := &sdk.ListResourceTemplatesResult{Cacheable: private, ResourceTemplates: []*sdk.ResourceTemplate{detailTemplate}}
+	templates := []*sdk.ResourceTemplate{detailTemplate}
 	for _, offered := range s.offeredResources(r.Session) {
 		template := &sdk.ResourceTemplate{
-			URITemplate: offered.URI, Name: offered.Name, Title: offered.Title, Description: offered.Description, MIMEType: offered.MIMEType,
-			Icons: icons, Annotations: resourceHints(offered),
+			URITemplate: offered.URI,
+			Name:        offered.Name,
+			Title:       offered.Title,
+			Description: offered.Description,
+			MIMEType:    offered.MIMEType,
+			Icons:       icons,
+			Annotations: resourceHints(offered),
 		}
 		if offered.Subscribable {
-			template.Description, template.Meta = template.Description+subscribableNote, sdk.Meta{metaPrefix + "subscribable": true}
+			template.Description += subscribableNote
+			template.Meta = sdk.Meta{metaPrefix + "subscribable": true}
 		}
 		if isTemplate(offered) {
-			result.ResourceTemplates = append(result.ResourceTemplates, template)
+			templates = append(templates, template)
 		}
 	}
-	return result, nil
+	return &sdk.ListResourceTemplatesResult{Cacheable: private, ResourceTemplates: templates}, nil
 }
 
 func (s *Server) readResource(ctx context.Context, r *request) (sdk.Result, error) {
@@ -97,13 +110,14 @@ func (s *Server) resource(ctx context.Context, r *request, uri string) (*sdk.Rea
 		return jsonResource(uri, detail), nil
 	}
 	if s.options.Minimal {
-		return nil, core.Errorf(core.NotFound, "Resource not found. With GITLAB_MCP_CAPABILITY_SURFACE=minimal there is only %s.", manifestURI)
+		return nil, core.Errorf(core.NotFound,
+			"Resource not found. With GITLAB_MCP_CAPABILITY_SURFACE=minimal there is only %s.", manifestURI)
 	}
 	content, err := resource.Read(ctx, r.Session, uri)
 	if err != nil {
 		return nil, err
 	}
-	result := &sdk.ReadResourceResult{Cacheable: private, Contents: []*sdk.ResourceContents{{URI: uri, MIMEType: content.MIMEType, Text: content.Text}}}
+	result := textResource(uri, content.MIMEType, content.Text)
 	result.Meta = sdk.Meta{}
 	if content.Page != nil {
 		result.Meta[metaPrefix+"pageInfo"] = content.Page
@@ -115,5 +129,10 @@ func (s *Server) resource(ctx context.Context, r *request, uri string) (*sdk.Rea
 }
 
 func jsonResource(uri string, value any) *sdk.ReadResourceResult {
-	return &sdk.ReadResourceResult{Cacheable: private, Contents: []*sdk.ResourceContents{{URI: uri, MIMEType: jsonType, Text: string(action.Marshal(value))}}}
+	return textResource(uri, jsonType, string(action.Marshal(value)))
+}
+
+func textResource(uri, mimeType, text string) *sdk.ReadResourceResult {
+	content := &sdk.ResourceContents{URI: uri, MIMEType: mimeType, Text: text}
+	return &sdk.ReadResourceResult{Cacheable: private, Contents: []*sdk.ResourceContents{content}}
 }

@@ -194,7 +194,7 @@ func TestPolicyHoldsThroughResourcesAndSubscriptions(t *testing.T) {
 		t.Errorf("%d are listed and %d subscribable", len(listed), len(manifest))
 	}
 	for uri, reason := range map[string]string{
-		shop + "/wiki/home": "not found", shop + "/issue/4": "not found", "gitlab://snippet/1": "ALLOWED_NAMESPACES", "gitlab://group/acme": "outside",
+		shop + "/wiki/home": "not found", shop + "/issue/4": "not found", "gitlab://snippet/1": "Options.AllowedNamespaces", "gitlab://group/acme": "outside",
 		"gitlab://project/acme%2Fmobile": "outside", "gitlab://project/102/mr/1": "outside", "gitlab://project/acme%2Fshop%2F..%2Fmobile": "not the path",
 	} {
 		for _, method := range []string{"resources/read", "resources/subscribe"} {

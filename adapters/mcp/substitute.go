@@ -34,7 +34,8 @@ func ParseSubstitutions(text string) (Substitutions, error) {
 		switch {
 		case i == len(text) || text[i] == ',':
 			if len(halves) != 1 || halves[0] == "" {
-				return Substitutions{}, fmt.Errorf(`pair %d is not old=new with some old text (write \, and \= for those characters)`, len(pairs)+1)
+				return Substitutions{}, fmt.Errorf(
+					`pair %d is not old=new with some old text (write \, and \= for those characters)`, len(pairs)+1)
 			}
 			pairs, halves, half = append(pairs, pair{halves[0], string(half)}), nil, nil
 		case text[i] == '=':
@@ -80,9 +81,11 @@ func newRewriter(substitutions Substitutions, logger *slog.Logger) *rewriter {
 	if len(substitutions.pairs) == 0 {
 		return nil
 	}
-	logger.Warn("listed descriptions are rewritten by GITLAB_MCP_DESCRIPTION_SUBSTITUTIONS", "pairs", len(substitutions.pairs))
+	logger.Warn("listed descriptions are rewritten by GITLAB_MCP_DESCRIPTION_SUBSTITUTIONS",
+		"pairs", len(substitutions.pairs))
 	return &rewriter{substitutions, sync.OnceFunc(func() {
-		logger.Warn("GITLAB_MCP_DESCRIPTION_SUBSTITUTIONS would make some texts too long, so those are served as they are")
+		logger.Warn("GITLAB_MCP_DESCRIPTION_SUBSTITUTIONS would make some texts too long, " +
+			"so those are served as they are")
 	})}
 }
 
@@ -97,9 +100,13 @@ func (w *rewriter) rewrite(texts ...*string) {
 
 // tool changes a tool in place, once, before it is cached.
 func (w *rewriter) tool(t *sdk.Tool) {
-	if w != nil {
-		w.rewrite(&t.Title, &t.Description, &t.Annotations.Title)
-		t.InputSchema, t.OutputSchema = w.schema(t.InputSchema.(action.JSON)), w.schema(t.OutputSchema.(action.JSON))
+	if w == nil {
+		return
+	}
+	w.rewrite(&t.Title, &t.Description, &t.Annotations.Title)
+	t.InputSchema = w.schema(t.InputSchema.(action.JSON))
+	if output, ok := t.OutputSchema.(action.JSON); ok {
+		t.OutputSchema = w.schema(output)
 	}
 }
 
@@ -115,7 +122,9 @@ func (w *rewriter) schema(schema action.JSON) action.JSON {
 		case "items":
 			return w.schema(value)
 		case "properties":
-			return mapMembers(value, func(_ string, property action.JSON) action.JSON { return w.schema(property) })
+			return mapMembers(value, func(_ string, property action.JSON) action.JSON {
+				return w.schema(property)
+			})
 		case "anyOf":
 			choices := value.Items("")
 			for i, choice := range choices {
@@ -127,15 +136,6 @@ func (w *rewriter) schema(schema action.JSON) action.JSON {
 	})
 }
 
-// mapMembers replaces the values of an object and keeps their order.
-func mapMembers(object action.JSON, change func(name string, value action.JSON) action.JSON) action.JSON {
-	var members []string
-	for name, value := range object.Members() {
-		members = append(members, string(action.Marshal(name)+":"+change(name, value)))
-	}
-	return action.JSON("{" + strings.Join(members, ",") + "}")
-}
-
 // listing rewrites copies of the items in a list of resources or prompts.
 func (w *rewriter) listing(result sdk.Result) {
 	if w == nil {
@@ -145,7 +145,9 @@ func (w *rewriter) listing(result sdk.Result) {
 	case *sdk.ListResourcesResult:
 		result.Resources = editAll(result.Resources, func(r *sdk.Resource) { w.rewrite(&r.Title, &r.Description) })
 	case *sdk.ListResourceTemplatesResult:
-		result.ResourceTemplates = editAll(result.ResourceTemplates, func(t *sdk.ResourceTemplate) { w.rewrite(&t.Title, &t.Description) })
+		result.ResourceTemplates = editAll(result.ResourceTemplates, func(t *sdk.ResourceTemplate) {
+			w.rewrite(&t.Title, &t.Description)
+		})
 	case *sdk.ListPromptsResult:
 		result.Prompts = editAll(result.Prompts, func(p *sdk.Prompt) {
 			w.rewrite(&p.Title, &p.Description)

@@ -33,6 +33,7 @@ var definitions = map[string]string{
 	"completion/complete":      "CompleteResult",
 	"notifications/subscriptions/acknowledged": "SubscriptionsAcknowledgedNotification",
 	"notifications/resources/updated":          "ResourceUpdatedNotification",
+	"notifications/tools/list_changed":         "ToolListChangedNotification",
 	"notifications/progress":                   "ProgressNotification",
 	"elicitation/create":                       "ElicitRequest",
 }
@@ -95,7 +96,11 @@ func TestTranscriptsFitTheProtocolSchemas(t *testing.T) {
 				} else {
 					expect(t, c.greeting, "protocolVersion", `"`+version+`"`)
 				}
-				expect(t, c.greeting, "instructions", "~never instructions", "capabilities.logging", "", "capabilities.tools", "{}")
+				tools := "{}"
+				if surface == mcp.Meta || surface == mcp.Individual {
+					tools = `{"listChanged":true}`
+				}
+				expect(t, c.greeting, "instructions", "~never instructions", "capabilities.logging", "", "capabilities.tools", tools)
 				for _, method := range []string{"tools/list", "resources/list", "resources/templates/list"} {
 					expect(t, c.request(method, "{}"), "result.cacheScope", `"private"`)
 					expect(t, c.request(method, `{"cursor":"x"}`), "error.code", "-32602")

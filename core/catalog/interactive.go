@@ -19,7 +19,7 @@ var interactiveActions = []action.Action{
 	{ID: "interactive.project_create", Tool: "gitlab_interactive_project_create", Kind: write, View: projectView,
 		Summary: "Guided form that asks the user for the details of a new project and has them confirm it", Uses: list{"project.create"}, Next: list{"project.list"},
 		Run: guided.Flow("project", "project.create", mustAsk("name", "Name"), askDescription,
-			action.Param{Name: "visibility", Type: action.String, Required: true, Enum: list{"private", "internal", "public"}, Doc: "Who can see it"},
+			action.Param{Name: "visibility", Type: action.String, Required: true, Enum: list{"private", "internal", "public"}, Default: "private", Doc: "Who can see it"},
 			askWhether("initialize_with_readme", "Start with a README"), mayAsk("default_branch", "Name of the default branch")),
 		Standalone: true},
 	{ID: "interactive.release_create", Tool: "gitlab_interactive_release_create", Kind: write, Params: inProject, View: releaseView,

@@ -51,7 +51,8 @@ func readLine(in *bufio.Reader, limit int) (line, refused []byte, err error) {
 	}
 	if head != nil {
 		return nil, refuse(edgeID(head, line), jsonrpc.CodeInvalidRequest,
-			"the line is longer than %d bytes. Send less, give a file_path for an upload, or raise GITLAB_MCP_STDIO_MAX_LINE_BYTES", limit), err
+			"the line is longer than %d bytes. Send less, give a file_path for an upload, "+
+				"or raise GITLAB_MCP_STDIO_MAX_LINE_BYTES", limit), err
 	}
 	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))), nil, err
 }

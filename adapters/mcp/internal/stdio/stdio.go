@@ -128,7 +128,8 @@ func (c *conn) admit(line []byte) (messages []jsonrpc.Message, reply []byte) {
 	// Decoding would put U+FFFD in place of each such byte, and GitLab would store that.
 	// Half the bytes of UTF-16 are zero, and it may be valid UTF-8 all the same.
 	if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-		return nil, refuse(requestID(line), jsonrpc.CodeParseError, "the line is not UTF-8 text, so nothing was done. Have the client or the shell write UTF-8")
+		return nil, refuse(requestID(line), jsonrpc.CodeParseError,
+			"the line is not UTF-8 text, so nothing was done. Have the client or the shell write UTF-8")
 	}
 	answers := &replies{batch: line[0] == '['}
 	parts := make([]json.RawMessage, 1)
@@ -152,7 +153,8 @@ func (c *conn) admit(line []byte) (messages []jsonrpc.Message, reply []byte) {
 		case *jsonrpc.Request:
 			switch {
 			case c.open[message.ID] != nil:
-				refused = refuse(gjson.Result{}, jsonrpc.CodeInvalidRequest, "the id %.100v belongs to a request that is still running", message.ID.Raw())
+				refused = refuse(gjson.Result{}, jsonrpc.CodeInvalidRequest,
+					"the id %.100v belongs to a request that is still running", message.ID.Raw())
 			case message.IsCall():
 				c.open[message.ID] = &openCall{replies: answers}
 				answers.missing++
