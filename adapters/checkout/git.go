@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -14,6 +15,7 @@ const (
 	commandTimeout = 10 * time.Second
 	// maxRemotes bounds the work that a stranger's repository can ask for.
 	maxRemotes = 50
+	configKeys = `^(branch|remote|push)\.`
 )
 
 // repository is what git says at one moment. It is zero outside a repository.
@@ -32,8 +34,15 @@ func (f *Folder) read(ctx context.Context) repository {
 	if !f.inRepository() {
 		return repository{}
 	}
+	var remotes, entries, head string
+	var commands sync.WaitGroup
+	commands.Go(func() { remotes = f.output(ctx, "git", "remote", "--verbose") })
+	commands.Go(func() { entries = f.output(ctx, "git", "config", "--null", "--get-regexp", configKeys) })
+	commands.Go(func() { head = f.output(ctx, "git", "symbolic-ref", "--quiet", "HEAD") })
+	commands.Wait()
+
 	r := repository{fetch: map[string]string{}, push: map[string]string{}, config: map[string]string{}}
-	for line := range strings.Lines(f.output(ctx, "git", "remote", "--verbose")) {
+	for line := range strings.Lines(remotes) {
 		name, rest, _ := strings.Cut(line, "\t")
 		if url, _, ok := strings.Cut(rest, " (fetch)"); ok && len(r.fetch) < maxRemotes {
 			r.fetch[name] = url
@@ -41,16 +50,15 @@ func (f *Folder) read(ctx context.Context) repository {
 			r.push[name] = url
 		}
 	}
+	// Git lists no remote of a repository that it refuses, such as another user's.
 	if len(r.fetch) == 0 {
 		return repository{}
 	}
-	entries := f.output(ctx, "git", "config", "--null", "--get-regexp", `^(branch|remote|push)\.`)
 	for entry := range strings.SplitSeq(entries, "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")
 		r.config[key] = value
 	}
-	head := strings.TrimSpace(f.output(ctx, "git", "symbolic-ref", "--quiet", "HEAD"))
-	if branch, ok := strings.CutPrefix(head, "refs/heads/"); ok {
+	if branch, ok := strings.CutPrefix(strings.TrimSpace(head), "refs/heads/"); ok {
 		r.branch = branch
 	}
 	return r

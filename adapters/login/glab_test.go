@@ -47,6 +47,8 @@ func TestGlabIsAskedAndNothingOfItsIsKept(t *testing.T) {
 	if token, err := own.Token(t.Context(), "secret-1"); token != "secret-2" {
 		t.Errorf("after a rejection, got %q, %v", token, err)
 	}
+	_, err := own.Token(t.Context(), "secret-2")
+	expectError(t, err, "rejects glab's token", "glab auth login")
 	overwrite(t, program+".token", "secret-3\n")
 	own.asked = own.asked.Add(-glabInterval)
 	expectToken(t, own, "secret-3")

@@ -50,8 +50,18 @@ func (s *Source) Token(ctx context.Context, rejected string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if secret.Token == rejected {
+		return "", rejection(r.Login)
+	}
 	s.seen, s.secret, s.asked = r, secret, time.Now()
 	return secret.Token, nil
+}
+
+func rejection(login Login) error {
+	if login.Kind == Glab {
+		return fmt.Errorf("%s rejects glab's token. Run `glab auth login` in a terminal", login.Instance)
+	}
+	return fmt.Errorf("the stored token has expired or was revoked. %s", signInAgain(login.Instance))
 }
 
 func (s *Source) load(ctx context.Context, r record, rejected string) (Secret, error) {

@@ -18,6 +18,8 @@ import (
 	"time"
 
 	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"golang.org/x/time/rate"
 )
 
@@ -104,10 +106,12 @@ func (o Options) tlsConfig() (*tls.Config, error) {
 		if err != nil {
 			return nil, fmt.Errorf("GITLAB_MCP_CA_FILE: %w", err)
 		}
+		// A file that cannot be decoded is reported below, as one without a certificate.
+		pem, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), pem)
 		if config.RootCAs, err = x509.SystemCertPool(); err != nil {
 			config.RootCAs = x509.NewCertPool()
 		}
-		if !config.RootCAs.AppendCertsFromPEM([]byte(strings.TrimPrefix(string(pem), "\ufeff"))) {
+		if !config.RootCAs.AppendCertsFromPEM(pem) {
 			return nil, fmt.Errorf("GITLAB_MCP_CA_FILE: %s holds no PEM certificate. Convert a binary one with: openssl x509 -inform der", o.CAFile)
 		}
 	}
