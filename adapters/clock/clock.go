@@ -45,7 +45,7 @@ func (s stoppable) Sleep(ctx context.Context, d time.Duration) error {
 	defer context.AfterFunc(s.stopping, cancel)()
 	err := s.Clock.Sleep(ctx, d)
 	if s.stopping.Err() != nil {
-		return core.Errorf(core.Timeout, "The server is stopping, so the wait ended early. Call again to go on waiting.")
+		return core.Errorf(core.Timeout, "The server is stopping, so the wait ended early. Call again.")
 	}
 	return err
 }

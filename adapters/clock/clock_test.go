@@ -18,7 +18,8 @@ func TestSleepEndsWithItsContext(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 90*time.Second)
 		defer cancel()
 		first, second := system.Sleep(ctx, time.Minute), system.Sleep(ctx, time.Minute)
-		if took := system.Now().Sub(start); first != nil || !errors.Is(second, context.DeadlineExceeded) || took != 90*time.Second {
+		took := system.Now().Sub(start)
+		if first != nil || !errors.Is(second, context.DeadlineExceeded) || took != 90*time.Second {
 			t.Errorf("got %v, then %v, after %s", first, second, took)
 		}
 	})

@@ -100,7 +100,8 @@ func TestListenTranscript(t *testing.T) {
 	check := conforming(t, modern)
 	synctest.Test(t, func(t *testing.T) {
 		gitlab := newIssue()
-		c := world{connection: gitlab.connection(), options: mcp.Options{ActionTimeout: time.Second}}.start(t).dial(t, wire{version: modern, check: check})
+		c := world{connection: gitlab.connection(), options: mcp.Options{ActionTimeout: time.Second}}.start(t).
+			dial(t, wire{version: modern, check: check})
 		c.listen()
 		c.listen()
 		gitlab.retitle("Second")
@@ -111,11 +112,13 @@ func TestListenTranscript(t *testing.T) {
 		synctest.Wait()
 		gitlab.On("GET /projects/1/issues/1", 404, `{}`)
 		expect(t, c.next(""), "params.uri", `"`+watched+`"`, "params."+subscriptionID, "3")
-		expect(t, c.next("subscriptions/listen"), "id", "3", watchEnd+".reason", `"resource_gone"`, watchEnd+".detail", "~"+watched)
+		expect(t, c.next("subscriptions/listen"), "id", "3", watchEnd+".reason", `"resource_gone"`, watchEnd+".detail",
+			"~"+watched)
 
 		expect(t, c.request("subscriptions/listen", listenParams), "error.code", "-32602")
 		expect(t, c.request("subscriptions/listen", `{}`), "error.code", "-32602")
-		expect(t, c.request("subscriptions/listen", `{"notifications":{"toolsListChanged":true}}`), "result.resultType", `"complete"`)
+		expect(t, c.request("subscriptions/listen", `{"notifications":{"toolsListChanged":true}}`), "result.resultType",
+			`"complete"`)
 		if len(c.heard) != 1 || c.heard[0].Get("params.notifications") != "{}" {
 			t.Errorf("only the listen for nothing should be acknowledged: %v", c.heard)
 		}
@@ -135,7 +138,8 @@ func TestClosingStdinEndsSubscriptionsAndTheSession(t *testing.T) {
 			}
 			c.in.(io.Closer).Close()
 			last, err := io.ReadAll(c.out)
-			if err != nil || time.Since(start) > 0 || (action.JSON(last).Str(watchEnd+".reason") == "shutdown") != (version == modern) {
+			if err != nil || time.Since(start) > 0 ||
+				(action.JSON(last).Str(watchEnd+".reason") == "shutdown") != (version == modern) {
 				t.Errorf("%s ended after %s with %s, %v", version, time.Since(start), last, err)
 			}
 			gitlab.wantNoMorePolls(t)
@@ -161,13 +165,15 @@ func tenants(t *testing.T, stateless bool, gitlabs map[string]*issue) (*world, h
 	sessions := map[string]*core.Session{}
 	w := world{options: mcp.Options{Stateless: stateless}, sessions: func(*core.Session) mcp.Sessions {
 		return func(_ context.Context, header http.Header) (mcp.Caller, error) {
-			return mcp.Caller{Session: sessions[header.Get("Private-Token")], Credential: header.Get("Private-Token")}, nil
+			return mcp.Caller{Session: sessions[header.Get("Private-Token")],
+				Credential: header.Get("Private-Token")}, nil
 		}
 	}}.start(t)
 	for name, gitlab := range gitlabs {
 		sessions[name] = w.engine.NewSession(*gitlab.connection())
 	}
-	return w, sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return w.server.SDK() }, &sdk.StreamableHTTPOptions{Stateless: stateless})
+	server := func(*http.Request) *sdk.Server { return w.server.SDK() }
+	return w, sdk.NewStreamableHTTPHandler(server, &sdk.StreamableHTTPOptions{Stateless: stateless})
 }
 
 // stream is an HTTP exchange in memory that may go on for a while.
@@ -185,7 +191,8 @@ func (s *stream) Write(data []byte) (int, error) {
 
 func openStream(t *testing.T, handler http.Handler, method string, message action.JSON, headers ...string) *stream {
 	ctx, hangUp := context.WithCancel(t.Context())
-	request := httptest.NewRequestWithContext(ctx, method, "/", strings.NewReader(string(message.With("jsonrpc", "2.0"))))
+	request := httptest.NewRequestWithContext(ctx, method, "/",
+		strings.NewReader(string(message.With("jsonrpc", "2.0"))))
 	headers = append(headers, "Content-Type", "application/json", "Accept", "application/json, text/event-stream")
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
@@ -212,11 +219,15 @@ func (s *stream) events() action.JSON {
 
 func TestListensOverStatelessHTTPStayWithTheirCredential(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		gitlabs, streams := map[string]*issue{"ana": newIssue(), "ben": newIssue(), "chloe": newIssue()}, map[string]*stream{}
+		gitlabs, streams := map[string]*issue{"ana": newIssue(), "ben": newIssue(),
+			"chloe": newIssue()}, map[string]*stream{}
 		w, handler := tenants(t, true, gitlabs)
-		params := action.JSON(listenParams).With("_meta", action.JSON(`{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}`))
+		params := action.JSON(listenParams).With("_meta", action.JSON(
+			`{"io.modelcontextprotocol/protocolVersion":"2026-07-28",`+
+				`"io.modelcontextprotocol/clientCapabilities":{}}`))
 		for name := range gitlabs {
-			streams[name] = openStream(t, handler, "POST", `{"id":"x","method":"subscriptions/listen","params":`+params+`}`,
+			streams[name] = openStream(t, handler, "POST",
+				`{"id":"x","method":"subscriptions/listen","params":`+params+`}`,
 				"Private-Token", name, "Mcp-Protocol-Version", modern, "Mcp-Method", "subscriptions/listen")
 			expect(t, streams[name].events(), "#.method", `["notifications/subscriptions/acknowledged"]`)
 		}
@@ -230,7 +241,8 @@ func TestListensOverStatelessHTTPStayWithTheirCredential(t *testing.T) {
 		expect(t, streams["ben"].events(), "#", "0")
 		w.server.Shutdown()
 		expect(t, streams["ben"].events(), "0."+watchEnd+".reason", `"shutdown"`)
-		expect(t, w.post("resources/subscribe", uriParams(watched), "Private-Token", "ana"), "error.code", "-32600", "error.message", "~subscriptions/listen")
+		expect(t, w.post("resources/subscribe", uriParams(watched), "Private-Token", "ana"), "error.code", "-32600",
+			"error.message", "~subscriptions/listen")
 	})
 }
 
@@ -240,9 +252,11 @@ func TestSubscriptionsOverStatefulHTTPStayWithTheirCredential(t *testing.T) {
 		_, handler := tenants(t, false, gitlabs)
 		headers := map[string][]string{}
 		for name := range gitlabs {
-			greeting := openStream(t, handler, "POST", `{"id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`)
+			greeting := openStream(t, handler, "POST", `{"id":1,"method":"initialize",`+
+				`"params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`)
 			headers[name] = []string{"Private-Token", name, "Mcp-Session-Id", greeting.Header().Get("Mcp-Session-Id")}
-			expect(t, openStream(t, handler, "POST", `{"id":2,"method":"resources/subscribe","params":`+uriParams(watched)+`}`, headers[name]...).events(), "0.result", "{}")
+			expect(t, openStream(t, handler, "POST",
+				`{"id":2,"method":"resources/subscribe","params":`+uriParams(watched)+`}`, headers[name]...).events(), "0.result", "{}")
 			streams[name] = openStream(t, handler, "GET", "", headers[name]...)
 		}
 		gitlabs["ana"].retitle("Only for ana")

@@ -30,7 +30,7 @@ func (h *Handler) serveMCP(w http.ResponseWriter, r *http.Request, path string) 
 	e := c.begin(r.Context())
 	if e == nil {
 		return refusef(http.StatusTooManyRequests,
-			"This credential has %d requests open already, so nothing was done.", openPerCredential).retryIn(time.Second)
+			"This credential has %d requests open, so nothing was done.", openPerCredential).retryIn(time.Second)
 	}
 	defer e.release()
 	return h.serveExchange(w, r, path, e)

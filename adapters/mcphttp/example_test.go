@@ -45,8 +45,9 @@ func ExampleNewHandler() {
 	service := http.NewServeMux()
 	service.Handle("/gitlab/", handler)
 
-	request := httptest.NewRequest(http.MethodPost, "https://tools.example.com/gitlab/mcp", strings.NewReader(
-		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"gitlab_execute_action","arguments":{"action":"user.current"}}}`))
+	const call = `{"jsonrpc": "2.0", "id": 1, "method": "tools/call",
+		"params": {"name": "gitlab_execute_action", "arguments": {"action": "user.current"}}}`
+	request := httptest.NewRequest(http.MethodPost, "https://tools.example.com/gitlab/mcp", strings.NewReader(call))
 	request.Header = http.Header{"Private-Token": {"a-token"}, "Content-Type": {"application/json"}, "Accept": {"*/*"}}
 	response := httptest.NewRecorder()
 	service.ServeHTTP(response, request)

@@ -36,7 +36,8 @@ func TestHostAndOrigin(t *testing.T) {
 		{network, public, "other.example.net", "", false},
 		{network, public, "mcp.example.com", "https://other.example.net", false},
 	} {
-		withSite(t, mcphttp.Options{PublicURL: test.public, TrustedOrigins: []string{"https://app.example.com"}}, func(s *site) {
+		options := mcphttp.Options{PublicURL: test.public, TrustedOrigins: []string{"https://app.example.com"}}
+		withSite(t, options, func(s *site) {
 			s.local = test.local
 			got := s.post(ping, as("good"), "Host: "+test.host, "Origin: "+test.origin)
 			if test.allowed != (got.status == 200) {
@@ -54,8 +55,10 @@ func TestHostAndOrigin(t *testing.T) {
 func TestABrowserMayCallFromATrustedOrigin(t *testing.T) {
 	const origin = "Origin: https://app.example.com"
 	withSite(t, mcphttp.Options{TrustedOrigins: []string{"https://app.example.com"}}, func(s *site) {
-		s.stream("OPTIONS /mcp", nil, origin, "Access-Control-Request-Method: POST", "Access-Control-Request-Headers: private-token,mcp-param-action").
-			expect(204, "Allow-"+origin, "Allow-Headers: private-token,mcp-param-action", "Allow-Methods: GET, POST, DELETE")
+		s.stream("OPTIONS /mcp", nil, origin, "Access-Control-Request-Method: POST",
+			"Access-Control-Request-Headers: private-token,mcp-param-action").
+			expect(204, "Allow-"+origin, "Allow-Headers: private-token,mcp-param-action",
+				"Allow-Methods: GET, POST, DELETE")
 		s.post(ping, origin).expect(401, "Allow-"+origin, "Expose-Headers: Mcp-Session-Id, WWW-Authenticate")
 		s.post(ping, origin, as("good")).expect(200, "Allow-"+origin)
 	})
@@ -78,7 +81,8 @@ func TestBodies(t *testing.T) {
 		s.post(full, as("good")).expect(200, pong)
 		s.post(full+" ", as("good"), "Expect: 100-continue").refused(413, -32600, "--max-request-body-bytes")
 		s.stream("POST /mcp", reader(full+" "), as("good")).refused(413, -32600)
-		s.stream("POST /mcp", trickle{reader(ping), 1}, as("good")).refused(408, -32600, "too slowly").within(6 * time.Second)
+		s.stream("POST /mcp", trickle{reader(ping), 1}, as("good")).refused(408, -32600, "too slowly").
+			within(6 * time.Second)
 		s.stream("POST /mcp", trickle{reader(ping), 1}).refused(401, -40100).within(2 * time.Second)
 		s.stream("POST /mcp", trickle{reader(full), 32 << 10}, as("good")).expect(200, pong)
 		s.post(message("ping", "{\"x\":\"Caf\xe9\"}"), as("good")).refused(400, -32600, "UTF-8")
@@ -103,7 +107,8 @@ func TestASilentStreamIsKeptAlive(t *testing.T) {
 	withSite(t, mcphttp.Options{JSONResponse: true}, func(s *site) {
 		listening := s.listen("good")
 		s.on(issuePath, canned{200, `{"title":"Cart"}`, 40 * time.Second})
-		if got := s.post(getIssue, as("good")).expect(200, "application/json"); action.JSON(got.body).Str("result.structuredContent.title") != "Cart" || got.body[0] != '{' {
+		got := s.post(getIssue, as("good")).expect(200, "application/json")
+		if action.JSON(got.body).Str("result.structuredContent.title") != "Cart" || got.body[0] != '{' {
 			s.Errorf("the JSON answer is %s", got.body)
 		}
 		s.Shutdown()
@@ -138,7 +143,8 @@ func TestASessionBelongsToItsCredential(t *testing.T) {
 	withSite(t, mcphttp.Options{Stateful: true, SessionTimeout: 30 * time.Minute}, func(s *site) {
 		session := s.session("good")
 		for _, method := range []string{"POST", "GET", "DELETE"} {
-			s.stream(method+" /mcp", strings.NewReader(ping), as("good-other"), session).refused(404, -32600, "initialize")
+			s.stream(method+" /mcp", strings.NewReader(ping), as("good-other"), session).
+				refused(404, -32600, "initialize")
 		}
 		s.post(ping, session).expect(401)
 		s.post(getIssue, as("good"), session).expect(200, "Cart")
@@ -176,7 +182,8 @@ func TestEvictionLosesNoAnswer(t *testing.T) {
 func TestStopping(t *testing.T) {
 	withSite(t, mcphttp.Options{Commit: "abc1234", Server: mcp.Options{Version: "1.2.3"}}, func(s *site) {
 		time.Sleep(time.Minute)
-		s.get("/health").expect(200, `"status":"ok"`, `"version":"1.2.3"`, `"commit":"abc1234"`, `"uptime_seconds":60`, `"started_at":"2000-01-01T00:00:00Z"`)
+		s.get("/health").expect(200, `"status":"ok"`, `"version":"1.2.3"`, `"commit":"abc1234"`, `"uptime_seconds":60`,
+			`"started_at":"2000-01-01T00:00:00Z"`)
 		listening := s.listen("good")
 		s.on(issuePath, canned{200, `{"title":"Cart"}`, time.Second})
 		s.Drain()
@@ -188,7 +195,7 @@ func TestStopping(t *testing.T) {
 	})
 	withSite(t, mcphttp.Options{Stateful: true}, func(s *site) {
 		session := s.session("good")
-		asking := s.later(message("tools/call", `{"name":"gitlab_execute_action","arguments":{"action":"interactive.project_create"}}`), as("good"), session)
+		asking := s.later(execute("interactive.project_create", "{}"), as("good"), session)
 		time.AfterFunc(time.Second, s.Shutdown)
 		s.get("/mcp", as("good"), session).expect(200, "text/event-stream").within(time.Second)
 		asking().expect(200, "elicitation/create", "Nothing was sent").within(time.Second)
@@ -209,7 +216,9 @@ func TestOAuthDiscovery(t *testing.T) {
 		withSite(t, mcphttp.Options{OAuthScope: "read_api", PublicURL: test.public}, func(s *site) {
 			s.stream("POST "+test.called, strings.NewReader(ping), as("good")).
 				refused(401, -40100, `resource_metadata="`+test.origin+known+test.path+`", scope="read_api"`)
-			s.get(known+test.path).expect(200, `"resource":"`+test.origin+test.path+`"`, `"authorization_servers":["`+gitLabURL+`"]`, `"scopes_supported":["read_api"]`)
+			s.get(known+test.path).
+				expect(200, `"resource":"`+test.origin+test.path+`"`, `"authorization_servers":["`+gitLabURL+`"]`,
+					`"scopes_supported":["read_api"]`)
 			s.get(known).expect(200, "Allow-Origin: *")
 			s.stream("POST "+test.called, strings.NewReader(ping), "Authorization: Bearer good").expect(200, pong)
 		})
@@ -223,16 +232,22 @@ func TestOAuthDiscovery(t *testing.T) {
 func TestServerCards(t *testing.T) {
 	const fullCard = "/.well-known/mcp/server-card.json"
 	substitutions, _ := mcp.ParseSubstitutions("GitLab=Forge")
-	withSite(t, mcphttp.Options{PublicURL: "https://mcp.example.com", Server: mcp.Options{Surface: mcp.Meta, Substitutions: substitutions}}, func(s *site) {
-		identity := action.JSON(s.get("/server-card", "Origin: https://any.example.net").expect(200, "application/mcp-server-card+json", "Allow-Origin: *").body)
-		if identity.Str("remotes.0.url") != "https://mcp.example.com/mcp" || identity.Str("remotes.0.supportedProtocolVersions.0") != "2026-07-28" ||
-			len(identity.Str("description")) > 100 || identity.Has("tools") || identity.Has("capabilities") || identity.Has("subscriptions") {
+	meta := mcp.Options{Surface: mcp.Meta, Substitutions: substitutions}
+	withSite(t, mcphttp.Options{PublicURL: "https://mcp.example.com", Server: meta}, func(s *site) {
+		identity := action.JSON(s.get("/server-card", "Origin: https://any.example.net").expect(200,
+			"application/mcp-server-card+json", "Allow-Origin: *").body)
+		if identity.Str("remotes.0.url") != "https://mcp.example.com/mcp" ||
+			identity.Str("remotes.0.supportedProtocolVersions.0") != "2026-07-28" ||
+			len(identity.Str("description")) > 100 || identity.Has("tools") || identity.Has("capabilities") ||
+			identity.Has("subscriptions") {
 			s.Errorf("the identity card is %s", identity)
 		}
 		s.get("/mcp/server-card").expect(200, string(identity))
-		card := action.JSON(s.get(fullCard).expect(200, `"methods":["subscriptions/listen"]`, `"supported":true`, "notifications/resources/updated", "Forge").body)
+		card := action.JSON(s.get(fullCard).expect(200, `"methods":["subscriptions/listen"]`, `"supported":true`,
+			"notifications/resources/updated", "Forge").body)
 		for path, want := range map[string]int{
-			"tools": 51, "resources": 8, "resourceTemplates": 37, "prompts": 37, "subscriptions.subscribable_uri_templates": 26, "subscriptions.end_reasons": 6,
+			"tools": 51, "resources": 8, "resourceTemplates": 37, "prompts": 37,
+			"subscriptions.subscribable_uri_templates": 26, "subscriptions.end_reasons": 6,
 		} {
 			if got := len(card.Items(path)); got != want {
 				s.Errorf("the card has %d %s, want %d", got, path, want)
@@ -265,7 +280,9 @@ func TestOnlyInitializeLeavesASession(t *testing.T) {
 
 func TestIncompleteOptionsAreRefused(t *testing.T) {
 	connect := func(string) core.Connection { return core.Connection{} }
-	for _, instances := range [][]mcphttp.Instance{nil, {{URL: gitLabURL}}, {{URL: gitLabURL, Connect: connect}, {Connect: connect}}} {
+	for _, instances := range [][]mcphttp.Instance{
+		nil, {{URL: gitLabURL}}, {{URL: gitLabURL, Connect: connect}, {Connect: connect}},
+	} {
 		if _, err := mcphttp.NewHandler(nil, mcphttp.Options{Instances: instances}); err == nil {
 			t.Errorf("%+v passed", instances)
 		}

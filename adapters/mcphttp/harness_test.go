@@ -23,7 +23,10 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog"
 )
 
-const gitLabURL = "https://gitlab.example.com"
+const (
+	gitLabURL        = "https://gitlab.example.com"
+	spareConnections = 400
+)
 
 // canned is what the fake GitLab answers, after a delay.
 type canned struct {
@@ -49,7 +52,8 @@ type site struct {
 
 func withSite(t *testing.T, options mcphttp.Options, test func(*site)) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &site{T: t, conns: make(chan net.Conn), local: "10.0.0.1:8080", peer: "192.0.2.1:1000", answers: map[string]canned{}}
+		s := &site{T: t, conns: make(chan net.Conn), answers: map[string]canned{}}
+		s.local, s.peer = "10.0.0.1:8080", "192.0.2.1:1000"
 		engine, err := core.NewEngine(catalog.Actions(), core.Options{})
 		if err != nil {
 			t.Fatal(err)
@@ -67,6 +71,7 @@ func withSite(t *testing.T, options mcphttp.Options, test func(*site)) {
 			t.Fatal(err)
 		}
 		server := &http.Server{Handler: s.Handler}
+		mcphttp.ShedConnections(server, spareConnections)
 		go func() { _ = server.Serve(s) }()
 		defer func() {
 			server.Close()
@@ -121,7 +126,7 @@ type port struct {
 func (p port) Do(ctx context.Context, request *core.Request) (*core.Response, error) {
 	usual := canned{status: 401, body: `{"message":"401 Unauthorized"}`}
 	if strings.HasPrefix(p.token, "good") {
-		usual = canned{status: 200, body: `{"id":1,"iid":1,"state":"opened","title":"Cart"}`}
+		usual = canned{status: 200, body: `{"id":1,"username":"ana","iid":1,"state":"opened","title":"Cart"}`}
 	}
 	p.mu.Lock()
 	p.sent = append(p.sent, p.url+" "+p.token+" "+request.Path)
@@ -135,7 +140,8 @@ func (p port) Do(ctx context.Context, request *core.Request) (*core.Response, er
 	if answer.status == 0 {
 		return nil, core.Errorf(core.Unavailable, "%s", answer.body)
 	}
-	return &core.Response{Status: answer.status, Header: map[string]string{"retry-after": "7"}, Body: io.NopCloser(strings.NewReader(answer.body))}, nil
+	body := io.NopCloser(strings.NewReader(answer.body))
+	return &core.Response{Status: answer.status, Header: map[string]string{"retry-after": "7"}, Body: body}, nil
 }
 
 func (s *site) on(key string, answer canned) {
@@ -161,7 +167,9 @@ func (s *site) open(ctx context.Context, line string, body io.Reader, headers ..
 	if err != nil {
 		return nil, err
 	}
-	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+	request.Header = http.Header{
+		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
+	}
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
 		request.Header.Set(name, value)
@@ -229,7 +237,8 @@ func (a answer) expect(status int, words ...string) answer {
 // refused expects a JSON-RPC error.
 func (a answer) refused(status, code int, words ...string) answer {
 	a.Helper()
-	if body := action.JSON(a.body); body.Str("jsonrpc") != "2.0" || body.Int("error.code") != code || !body.IsObject() {
+	body := action.JSON(a.body)
+	if body.Str("jsonrpc") != "2.0" || body.Int("error.code") != code || !body.IsObject() {
 		a.Errorf("want the JSON-RPC error %d: %s", code, a.body)
 	}
 	return a.expect(status, append(words, "Content-Type: application/json")...)
@@ -248,9 +257,16 @@ func message(method, params string) string {
 	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`, method, params)
 }
 
+func execute(id, params string) string {
+	arguments := fmt.Sprintf(`{"action":%q,"params":%s}`, id, params)
+	return message("tools/call", `{"name":"gitlab_execute_action","arguments":`+arguments+`}`)
+}
+
 // modern returns a message of protocol 2026-07-28 and its headers.
 func modern(token, method, members string) (string, []string) {
-	return message(method, `{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}},`+members+`}`),
+	const meta = `{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
+		`"io.modelcontextprotocol/clientCapabilities":{}}`
+	return message(method, `{"_meta":`+meta+`,`+members+`}`),
 		[]string{as(token), "Mcp-Protocol-Version: 2026-07-28", "Mcp-Method: " + method}
 }
 
@@ -262,8 +278,9 @@ const (
 
 var (
 	ping       = message("ping", "{}")
-	getIssue   = message("tools/call", `{"name":"gitlab_execute_action","arguments":{"action":"issue.get","params":{"project_id":"1","issue_iid":1}}}`)
-	initialize = message("initialize", `{"protocolVersion":"2025-11-25","capabilities":{"elicitation":{}},"clientInfo":{"name":"test","version":"1"}}`)
+	getIssue   = execute("issue.get", `{"project_id":"1","issue_iid":1}`)
+	initialize = message("initialize", `{"protocolVersion":"2025-11-25","capabilities":{"elicitation":{}},`+
+		`"clientInfo":{"name":"test","version":"1"}}`)
 )
 
 func (s *site) listen(token string) func() answer {

@@ -13,7 +13,9 @@ import (
 
 func TestWaysToSendAToken(t *testing.T) {
 	withSite(t, mcphttp.Options{}, func(s *site) {
-		for _, header := range []string{as("good"), as(`"good"`), "Authorization: Bearer good", "Authorization: bearer   good"} {
+		for _, header := range []string{
+			as("good"), as(`"good"`), "Authorization: Bearer good", "Authorization: bearer   good",
+		} {
 			s.post(ping, header).expect(200, pong)
 		}
 		s.post(ping, as("good"), "Authorization: Bearer of-a-gateway").expect(200, pong)
@@ -35,7 +37,8 @@ func TestWhatGitLabSaysOfAToken(t *testing.T) {
 		}{
 			{canned{status: 401}, 401, -40100, `error="invalid_token"`},
 			{canned{status: 403, body: `{"error":"insufficient_scope"}`}, 403, -40300, `error="insufficient_scope"`},
-			{canned{status: 403, body: `{"message":"Your account has been blocked."}`}, 403, -40300, "has been blocked"},
+			{canned{status: 403, body: `{"message":"Your account has been blocked."}`}, 403, -40300,
+				"has been blocked"},
 			{canned{status: 429, body: "Retry later"}, 429, -42900, "Retry-After: 7"},
 			{canned{status: 403, body: "<html>Firewall"}, 503, -50300, "Retry-After: 5"},
 			{canned{status: 200, body: "<html>Sign in"}, 503, -50300, "Retry-After: 5"},
@@ -101,6 +104,19 @@ func TestAFloodOfBadTokens(t *testing.T) {
 	})
 }
 
+func TestOneBadTokenCountsOnce(t *testing.T) {
+	withSite(t, mcphttp.Options{FailureLimit: 2, FailureWindow: time.Minute}, func(s *site) {
+		for range 20 {
+			s.post(ping, as("expired")).refused(401, -40100)
+		}
+		s.expectSent(1, "expired /user")
+		s.post(ping, as("good")).expect(200)
+		s.post(ping, as("wrong")).expect(401)
+		s.post(ping, as("good-new")).expect(429)
+		s.post(ping, as("expired")).expect(401) // Its client can still learn to refresh it.
+	})
+}
+
 func TestWhoIsBlocked(t *testing.T) {
 	const proxy, stranger = "10.1.0.1:1", "198.51.100.1:1"
 	type from struct{ peer, named string }
@@ -108,16 +124,23 @@ func TestWhoIsBlocked(t *testing.T) {
 		header             string
 		bad, same, another from
 	}{
-		"behind a proxy":   {"", from{proxy, "192.0.2.7"}, from{"192.0.2.7:1", ""}, from{proxy, "192.0.2.8"}},
-		"behind two":       {"", from{proxy, "192.0.2.7, 10.1.0.2"}, from{proxy, "192.0.2.7:55"}, from{proxy, "10.1.0.2"}},
-		"a made-up start":  {"", from{proxy, "192.0.2.8, 192.0.2.7"}, from{proxy, "192.0.2.9,192.0.2.7"}, from{proxy, "192.0.2.8"}},
+		"behind a proxy": {"", from{proxy, "192.0.2.7"}, from{"192.0.2.7:1", ""}, from{proxy, "192.0.2.8"}},
+		"behind two": {"", from{proxy, "192.0.2.7, 10.1.0.2"}, from{proxy, "192.0.2.7:55"},
+			from{proxy, "10.1.0.2"}},
+		"a made-up start": {"", from{proxy, "192.0.2.8, 192.0.2.7"}, from{proxy, "192.0.2.9,192.0.2.7"},
+			from{proxy, "192.0.2.8"}},
 		"not a proxy":      {"", from{stranger, "192.0.2.7"}, from{stranger, "192.0.2.8"}, from{proxy, "192.0.2.7"}},
 		"no address named": {"", from{proxy, "unknown"}, from{proxy, ""}, from{proxy, "192.0.2.7"}},
-		"an IPv6 network":  {"X-Real-IP", from{proxy, "2001:db8::1"}, from{"[2001:db8::2]:1", ""}, from{proxy, "2001:db8:0:1::1"}},
-		"RFC 7239":         {"Forwarded", from{proxy, `proto=https;For="[2001:db8::1]:4"`}, from{"[2001:db8::1]:1", ""}, from{proxy, "for=192.0.2.7;by=x"}},
+		"an IPv6 network": {"X-Real-IP", from{proxy, "2001:db8::1"}, from{"[2001:db8::2]:1", ""},
+			from{proxy, "2001:db8:0:1::1"}},
+		"RFC 7239": {"Forwarded", from{proxy, `proto=https;For="[2001:db8::1]:4"`}, from{"[2001:db8::1]:1", ""},
+			from{proxy, "for=192.0.2.7;by=x"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			options := mcphttp.Options{FailureLimit: 1, FailureWindow: time.Minute, ProxyHeader: test.header, TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.1.0.0/16")}}
+			options := mcphttp.Options{
+				FailureLimit: 1, FailureWindow: time.Minute, ProxyHeader: test.header,
+				TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.1.0.0/16")},
+			}
 			withSite(t, options, func(s *site) {
 				send := func(from from, token string) answer {
 					s.peer = from.peer
@@ -137,11 +160,17 @@ func TestWhoIsBlocked(t *testing.T) {
 func TestSeveralInstances(t *testing.T) {
 	const second = "http://git.example.org/gitlab"
 	withSite(t, mcphttp.Options{Instances: []mcphttp.Instance{{URL: gitLabURL}, {URL: second}}}, func(s *site) {
-		for _, named := range []string{"", "https://other.example.com", "http://gitlab.example.com", gitLabURL + ".example.net", "http://git.example.org"} {
+		for _, named := range []string{
+			"", "https://other.example.com", "http://gitlab.example.com", gitLabURL + ".example.net",
+			"http://git.example.org",
+		} {
 			s.post(ping, as("good"), "GITLAB-URL: "+named).refused(400, -32600, "GITLAB-URL")
 		}
 		s.expectSent(0, "/user")
-		for _, named := range []string{gitLabURL, "GitLab.example.com/", `"https://gitlab.example.com:443/api/v4/"`, second, "http://git.example.org:80/gitlab/"} {
+		for _, named := range []string{
+			gitLabURL, "GitLab.example.com/", `"https://gitlab.example.com:443/api/v4/"`, second,
+			"http://git.example.org:80/gitlab/",
+		} {
 			s.post(ping, as("good"), "GITLAB-URL: "+named).expect(200)
 		}
 		s.expectSent(1, gitLabURL+" good /user")
@@ -153,7 +182,7 @@ func TestA401EvictsOnlyWhenTheUserIsGoneToo(t *testing.T) {
 	withSite(t, mcphttp.Options{}, func(s *site) {
 		listening := s.listen("good")
 		s.on("/projects/2/issues/1", canned{status: 401, body: "{}"})
-		refusedCall := message("tools/call", `{"name":"gitlab_execute_action","arguments":{"action":"issue.get","params":{"project_id":"2","issue_iid":1}}}`)
+		refusedCall := execute("issue.get", `{"project_id":"2","issue_iid":1}`)
 		s.post(refusedCall, as("good")).expect(200, "The token is valid")
 		s.post(ping, as("good")).expect(200)
 		s.expectSent(2, "/user")

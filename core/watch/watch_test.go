@@ -79,7 +79,9 @@ func newAccount(t *testing.T, engine *core.Engine, hub *watch.Hub, name string) 
 }
 
 func inBubble(t *testing.T, test func(*account)) {
-	synctest.Test(t, func(t *testing.T) { test(newAccount(t, newEngine(t, core.Options{}), watch.NewHub(clock{}), "ana")) })
+	synctest.Test(t, func(t *testing.T) {
+		test(newAccount(t, newEngine(t, core.Options{}), watch.NewHub(clock{}), "ana"))
+	})
 }
 
 func (a *account) other(name string) *account {
@@ -172,7 +174,8 @@ func TestAChangeNotifiesOnceAndATickingDurationNever(t *testing.T) {
 			a.answer(200, fmt.Sprintf(form, `{"status":"running","duration":null}`))
 			s := a.subscribe(uri)
 			for i := range 3 {
-				a.answer(200, fmt.Sprintf(form, fmt.Sprintf(`{"status":"running","duration":%d.5,"queued_duration":%[1]d}`, i)))
+				a.answer(200, fmt.Sprintf(form,
+					fmt.Sprintf(`{"status":"running","duration":%d.5,"queued_duration":%[1]d}`, i)))
 				pass(5 * time.Second)
 			}
 			s.want()
@@ -323,7 +326,9 @@ func TestSubscribersShareAWatcherAndCredentialsDoNot(t *testing.T) {
 }
 
 func TestWhatAFailedPollDoes(t *testing.T) {
-	for status, want := range map[int][]string{404: {job(1), "resource_gone"}, 403: {job(1), "resource_gone"}, 401: {"credential_revoked"}, 502: nil} {
+	for status, want := range map[int][]string{
+		404: {job(1), "resource_gone"}, 403: {job(1), "resource_gone"}, 401: {"credential_revoked"}, 502: nil,
+	} {
 		inBubble(t, func(a *account) {
 			s := a.subscribe(job(1))
 			a.answer(status, `{}`)
@@ -340,7 +345,8 @@ func TestWhatAFailedPollDoes(t *testing.T) {
 
 func TestAProjectThatLeavesTheAllowedNamespacesIsGone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		a := newAccount(t, newEngine(t, core.Options{AllowedNamespaces: []string{"acme"}}), watch.NewHub(clock{}), "ana")
+		a := newAccount(t, newEngine(t, core.Options{AllowedNamespaces: []string{"acme"}}), watch.NewHub(clock{}),
+			"ana")
 		a.On("GET /projects/7", 200, `{"id":7,"path_with_namespace":"acme/shop"}`)
 		s := a.subscribe(job(1))
 		pass(5 * time.Second)

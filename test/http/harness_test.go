@@ -27,7 +27,8 @@ const tokenPrefix = "glpat-"
 func gitLab(t *testing.T, answer func(token, route string, body action.JSON) (int, string)) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		status, text := answer(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.Method+" "+strings.TrimPrefix(r.URL.Path, "/api/v4"), action.JSON(body))
+		token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+		status, text := answer(token, r.Method+" "+strings.TrimPrefix(r.URL.Path, "/api/v4"), action.JSON(body))
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
 		fmt.Fprint(w, text)
@@ -83,7 +84,8 @@ type server struct {
 }
 
 func run(ctx context.Context, out io.Writer, environ []string, args ...string) int {
-	return app.Main(ctx, app.Process{Args: args, Environ: environ, Stdin: strings.NewReader(""), Stdout: out, Stderr: out}, stdio.Transport(), apphttp.Transport())
+	process := app.Process{Args: args, Environ: environ, Stdin: strings.NewReader(""), Stdout: out, Stderr: out}
+	return app.Main(ctx, process, stdio.Transport(), apphttp.Transport())
 }
 
 func start(t *testing.T, environ []string, args ...string) *server {
@@ -146,7 +148,8 @@ func call(t *testing.T, session *sdk.ClientSession, tool, id, params string) str
 	if tool == "gitlab_execute_action" {
 		toolList(t, session) // From it the client learns to send the action in a header too.
 	}
-	result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: map[string]any{"action": id, "params": action.JSON(params)}})
+	result, err := session.CallTool(t.Context(),
+		&sdk.CallToolParams{Name: tool, Arguments: map[string]any{"action": id, "params": action.JSON(params)}})
 	if err != nil {
 		return err.Error()
 	}
@@ -156,7 +159,9 @@ func call(t *testing.T, session *sdk.ClientSession, tool, id, params string) str
 // post sends one message without a handshake, and returns the status and the body.
 func post(client *http.Client, url, message string, headers ...string) (int, string) {
 	request, _ := http.NewRequest(http.MethodPost, url, strings.NewReader(message))
-	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+	request.Header = http.Header{
+		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
+	}
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
 		request.Header.Set(name, value)
@@ -171,7 +176,8 @@ func post(client *http.Client, url, message string, headers ...string) (int, str
 }
 
 func execute(id, params string) string {
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"gitlab_execute_action","arguments":{"action":%q,"params":%s}}}`, id, params)
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call",`+
+		`"params":{"name":"gitlab_execute_action","arguments":{"action":%q,"params":%s}}}`, id, params)
 }
 
 func expect(t *testing.T, text string, words ...string) {

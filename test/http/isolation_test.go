@@ -20,7 +20,8 @@ import (
 type kind struct{ plan, token string }
 
 func granted(permissions string) string {
-	return `{"id":9,"scopes":["granular"],"granular_scopes":[{"access":"all_memberships","permissions":[` + permissions + `]}]}`
+	return `{"id":9,"scopes":["granular"],` +
+		`"granular_scopes":[{"access":"all_memberships","permissions":[` + permissions + `]}]}`
 }
 
 var kinds = []kind{
@@ -84,7 +85,9 @@ func TestTwoHundredCredentialsStayApart(t *testing.T) {
 				byToken[tokenPrefix+people[i].name] = people[i]
 				byToken[fmt.Sprint(tokenPrefix, "alone", i)] = &person{kind: people[i].kind}
 			}
-			url := gitLab(t, func(token, route string, _ action.JSON) (int, string) { return byToken[token].answer(route) })
+			url := gitLab(t, func(token, route string, _ action.JSON) (int, string) {
+				return byToken[token].answer(route)
+			})
 			args := []string{mode, "--tool-surface=meta", "--gitlab-url", url}
 
 			var lists []string
@@ -119,7 +122,9 @@ func TestTwoHundredCredentialsStayApart(t *testing.T) {
 			}
 			for i, p := range people {
 				if id := people[(i+1)%len(people)].session.ID(); id != "" {
-					if status, body := post(as(tokenPrefix+p.name), shared.url(), `{"jsonrpc":"2.0","id":1,"method":"ping"}`, "Mcp-Session-Id: "+id); status != http.StatusNotFound {
+					status, body := post(as(tokenPrefix+p.name), shared.url(),
+						`{"jsonrpc":"2.0","id":1,"method":"ping"}`, "Mcp-Session-Id: "+id)
+					if status != http.StatusNotFound {
 						t.Errorf("in a neighbour's session %s got %d %s", p.name, status, body)
 					}
 				} else if mode == "--stateless=false" {
@@ -132,11 +137,14 @@ func TestTwoHundredCredentialsStayApart(t *testing.T) {
 				p.version.Store(int32(i % 2))
 			}
 			for _, p := range people {
-				eventually(t, p.name+"'s update", func() bool { return p.polls.Load() > 1 && p.heard.Load() >= p.version.Load() })
+				eventually(t, p.name+"'s update", func() bool {
+					return p.polls.Load() > 1 && p.heard.Load() >= p.version.Load()
+				})
 			}
 			for _, p := range people {
 				if p.heard.Load() != p.version.Load() || p.probes.Load() != 2 {
-					t.Errorf("%s heard %d updates of %d changes, after %d probes", p.name, p.heard.Load(), p.version.Load(), p.probes.Load())
+					t.Errorf("%s heard %d updates of %d changes, after %d probes", p.name, p.heard.Load(),
+						p.version.Load(), p.probes.Load())
 				}
 			}
 		})
@@ -166,7 +174,8 @@ func (p *person) work(t *testing.T, wantList string) error {
 	})
 	for range 2 {
 		together.Go(func() {
-			if text := call(t, p.session, "gitlab_issue", "get", `{"project_id":"1","issue_iid":2}`); !slices.Equal(names.FindAllString(text, -1), []string{p.name}) {
+			text := call(t, p.session, "gitlab_issue", "get", `{"project_id":"1","issue_iid":2}`)
+			if !slices.Equal(names.FindAllString(text, -1), []string{p.name}) {
 				t.Errorf("%s got %s", p.name, text)
 			}
 		})

@@ -29,9 +29,11 @@ func TestTheDemoNeedsNoToken(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, call(t, session, "gitlab_execute_action", "project.get", `{"project_id":"acme/shop"}`), "Demo", "acme/shop")
+	expect(t, call(t, session, "gitlab_execute_action", "project.get", `{"project_id":"acme/shop"}`), "Demo",
+		"acme/shop")
 	line := s.log.lines("call")[0]
-	if line.Str("action") != "project.get" || line.Str("outcome") != "ok" || !line.Has("duration_ms") || line.Str("credential") == "" || strings.Contains(s.log.String(), "acme") {
+	if line.Str("action") != "project.get" || line.Str("outcome") != "ok" || !line.Has("duration_ms") ||
+		line.Str("credential") == "" || strings.Contains(s.log.String(), "acme") {
 		t.Errorf("the log is:\n%s", &s.log)
 	}
 }
@@ -52,7 +54,8 @@ func TestNothingOfTheServersOwnIsLent(t *testing.T) {
 	if status, body := post(as(""), s.url(), execute("user.current", "{}")); status != 401 {
 		t.Errorf("without a token: %d %s", status, body)
 	}
-	_, body := post(as(token), s.url(), execute("project.upload", fmt.Sprintf(`{"project_id":"1","file_path":%q}`, file)))
+	_, body := post(as(token), s.url(),
+		execute("project.upload", fmt.Sprintf(`{"project_id":"1","file_path":%q}`, file)))
 	expect(t, body, `"isError":true`, "content_base64")
 	expect(t, s.log.String(), "GITLAB_TOKEN in the environment is not used")
 }
@@ -65,7 +68,8 @@ func TestSettingsReachTheHandler(t *testing.T) {
 		}
 		return 200, `{"id":1}`
 	})
-	s := start(t, nil, "--gitlab-url", url, "--auth-mode=oauth", "--read-only", "--public-url=mcp.example.com/", "--json-response", "--max-request-body-bytes=1KB",
+	s := start(t, nil, "--gitlab-url", url, "--auth-mode=oauth", "--read-only", "--public-url=mcp.example.com/",
+		"--json-response", "--max-request-body-bytes=1KB",
 		"--rate-limit-rps=0.001", "--rate-limit-burst=1", "--auth-failure-limit=1", "--auth-failure-window=1h", "--trusted-proxies=127.0.0.1", "--trusted-proxy-header=X-Real-IP", "--trusted-origins=app.example.com")
 	me := execute("user.current", "{}")
 	for _, step := range []struct{ token, message, header, want string }{
@@ -100,7 +104,8 @@ func TestGitLabGoesDown(t *testing.T) {
 		t.Fatal(err)
 	}
 	down.Store(true)
-	expect(t, fmt.Sprintln(post(as(token+"new"), s.url(), execute("user.current", "{}"))), "503", "-50300", "GitLab is down")
+	expect(t, fmt.Sprintln(post(as(token+"new"), s.url(), execute("user.current", "{}"))), "503", "-50300",
+		"GitLab is down")
 	expect(t, call(t, session, "gitlab_execute_action", "user.current", "{}"), "broke before the answer")
 	expect(t, toolList(t, session), "2 tools")
 }
@@ -118,7 +123,8 @@ func TestTLS(t *testing.T) {
 	transport := lender.Client().Transport.(*http.Transport)
 	transport.ForceAttemptHTTP2 = true
 	defer transport.CloseIdleConnections()
-	expect(t, fmt.Sprintln(post(&http.Client{Transport: bearer{token, transport}}, "https://"+s.address, execute("user.current", "{}"))), "200", "ana")
+	expect(t, fmt.Sprintln(post(&http.Client{Transport: bearer{token, transport}}, "https://"+s.address,
+		execute("user.current", "{}"))), "200", "ana")
 	if status := probe(t, "--http-addr", s.address, "--tls-cert", file); status != 0 {
 		t.Errorf("the probe exits %d", status)
 	}
@@ -136,10 +142,12 @@ func TestAUnixSocket(t *testing.T) {
 
 	s := start(t, nil, "--demo", "--http-addr", path)
 	var second output
-	if status := run(t.Context(), &second, nil, "--demo", "--http", "--http-addr", path); status != 1 || !strings.Contains(second.String(), "--http-addr") {
+	status := run(t.Context(), &second, nil, "--demo", "--http", "--http-addr", path)
+	if status != 1 || !strings.Contains(second.String(), "--http-addr") {
 		t.Errorf("a second server on the socket exits %d: %s", status, &second)
 	}
-	client := &http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { return net.Dial("unix", path) }}}
+	dial := func(context.Context, string, string) (net.Conn, error) { return net.Dial("unix", path) }
+	client := &http.Client{Transport: &http.Transport{DialContext: dial}}
 	expect(t, fmt.Sprintln(post(client, "http://upstream/mcp", execute("user.current", "{}"))), "200", "alex")
 	if status := probe(t, "--http-addr", path); status != 0 {
 		t.Errorf("the probe exits %d", status)

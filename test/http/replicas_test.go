@@ -46,7 +46,8 @@ func newCluster(t *testing.T, stateKeys ...string) *cluster {
 	})
 	for i, key := range stateKeys {
 		s := &server{}
-		command := exec.Command("../../bin/gitlab-mcp-server", "--http", "--http-addr=127.0.0.1:0", "--gitlab-url", gitlab,
+		command := exec.Command("../../bin/gitlab-mcp-server", "--http", "--http-addr=127.0.0.1:0", "--gitlab-url",
+			gitlab,
 			"--trusted-proxies=127.0.0.1", "--rate-limit-rps=0", "--drain-delay=500ms")
 		command.Env, command.Stderr = []string{"GITLAB_MCP_STATE_KEY=" + key}, &s.log
 		if err := command.Start(); err != nil {
@@ -76,13 +77,16 @@ func startNginx(t *testing.T, first, second string) string {
 	for _, name := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		config += name + "_temp_path " + name + ";\n"
 	}
-	for from, to := range map[string]string{"10.0.0.11:8080": first, "10.0.0.12:8080": second, "listen 80;": "listen " + address + ";"} {
+	for from, to := range map[string]string{
+		"10.0.0.11:8080": first, "10.0.0.12:8080": second, "listen 80;": "listen " + address + ";",
+	} {
 		if !strings.Contains(string(documented), from) {
 			t.Fatalf("nginx.conf no longer holds %q, so it would not stay on loopback", from)
 		}
 		documented = []byte(strings.ReplaceAll(string(documented), from, to))
 	}
-	if err := os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, "%s%s}", config, documented), 0o600); err != nil {
+	err := os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, "%s%s}", config, documented), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	var log output
@@ -103,12 +107,13 @@ func startNginx(t *testing.T, first, second string) string {
 }
 
 func (c *cluster) guidedIssue(t *testing.T) string {
-	session, err := connect(t, c.url, as(token), &sdk.ClientOptions{ElicitationHandler: func(_ context.Context, question *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
+	fillIn := func(_ context.Context, question *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
 		if strings.HasPrefix(question.Params.Message, "New issue") {
 			return &sdk.ElicitResult{Action: "accept", Content: map[string]any{"title": "Guided"}}, nil
 		}
 		return &sdk.ElicitResult{Action: "accept", Content: map[string]any{}}, nil
-	}})
+	}
+	session, err := connect(t, c.url, as(token), &sdk.ClientOptions{ElicitationHandler: fillIn})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,13 +124,16 @@ func TestReplicasShareAGuidedFlow(t *testing.T) {
 	c := newCluster(t, "shared", "shared")
 	expect(t, c.guidedIssue(t), "Guided")
 	var rounds [2]string
-	eventually(t, "three rounds in the logs", func() bool { return len(c.replicas[0].log.lines("call"))+len(c.replicas[1].log.lines("call")) == 3 })
+	eventually(t, "three rounds in the logs", func() bool {
+		return len(c.replicas[0].log.lines("call"))+len(c.replicas[1].log.lines("call")) == 3
+	})
 	for i, replica := range c.replicas {
 		for _, line := range replica.log.lines("call") {
 			rounds[i] += line.Str("outcome") + " "
 		}
 	}
-	if min(rounds[0], rounds[1]) != "input_required " || max(rounds[0], rounds[1]) != "input_required ok " || c.created["Guided"] != 1 {
+	if min(rounds[0], rounds[1]) != "input_required " || max(rounds[0], rounds[1]) != "input_required ok " ||
+		c.created["Guided"] != 1 {
 		t.Errorf("the replicas served the rounds %q, and GitLab has %v", rounds, c.created)
 	}
 }
@@ -148,7 +156,8 @@ func TestReplicasSurviveAStopUnderLoad(t *testing.T) {
 			client := as(fmt.Sprint(token, caller))
 			for n := 0; !enough.Load(); n++ {
 				title := fmt.Sprintf("issue-%d-%d.", caller, n)
-				params := fmt.Sprintf(`{"project_id":"1","title":%q,"description":%q}`, title, strings.Repeat("x", caller))
+				params := fmt.Sprintf(`{"project_id":"1","title":%q,"description":%q}`, title,
+					strings.Repeat("x", caller))
 				answers.Store(title, fmt.Sprintln(post(client, c.url, execute("issue.create", params))))
 			}
 		})
@@ -168,7 +177,8 @@ func TestReplicasSurviveAStopUnderLoad(t *testing.T) {
 	succeeded, turnedAway := 0, 0
 	for title, answer := range answers.Range {
 		switch title, answer := title.(string), answer.(string); {
-		case c.created[title] == 1 && strings.HasPrefix(answer, "200") && strings.Contains(answer, title) && !strings.Contains(answer, "isError"):
+		case c.created[title] == 1 && strings.HasPrefix(answer, "200") && strings.Contains(answer, title) &&
+			!strings.Contains(answer, "isError"):
 			succeeded++
 		// The kernel resets a connection that it holds for a listener at the instant when that closes.
 		case c.created[title] == 0 && strings.HasPrefix(answer, "502"):

@@ -28,20 +28,26 @@ import (
 const (
 	traceID, parentID = "0af7651916cd43dd8448eb211c80319c", "b7ad6b7169203331"
 
-	calls = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
-{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"_meta":{"traceparent":"00-` + traceID + `-` + parentID + `-01"},"name":"gitlab_execute_action","arguments":{"action":"user.current"}}}
-{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"gitlab_execute_action","arguments":{"action":"project.get","params":{"project_id":"private/argument"}}}}
+	calls = `{"jsonrpc":"2.0","id":1,"method":"initialize",` +
+		`"params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+{"jsonrpc":"2.0","id":2,"method":"tools/call",` +
+		`"params":{"_meta":{"traceparent":"00-` + traceID + `-` + parentID + `-01"},` +
+		`"name":"gitlab_execute_action","arguments":{"action":"user.current"}}}
+{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"gitlab_execute_action",` +
+		`"arguments":{"action":"project.get","params":{"project_id":"private/argument"}}}}
 `
 )
 
 // serve runs the calls on stdio, with environ set as the SDK wants it.
-func serve(t *testing.T, stdin io.Reader, stdout io.Writer, environ []string, args ...string) (status int, stderr string) {
+// serve returns the exit status and the log.
+func serve(t *testing.T, stdin io.Reader, stdout io.Writer, environ []string, args ...string) (int, string) {
 	for _, pair := range environ {
 		name, value, _ := strings.Cut(pair, "=")
 		t.Setenv(name, value)
 	}
 	var log bytes.Buffer
-	status = app.Main(t.Context(), app.Process{Args: append(args, "--demo"), Stdin: stdin, Stdout: stdout, Stderr: &log}, stdio.Transport(), apphttp.Transport())
+	process := app.Process{Args: append(args, "--demo"), Stdin: stdin, Stdout: stdout, Stderr: &log}
+	status := app.Main(t.Context(), process, stdio.Transport(), apphttp.Transport())
 	return status, log.String()
 }
 
@@ -64,7 +70,8 @@ func newCollector(t *testing.T) (_ *collector, environ []string) {
 	}))
 	t.Cleanup(server.Close)
 	return c, []string{
-		"OTEL_EXPORTER_OTLP_ENDPOINT=" + server.URL + "/", "OTEL_EXPORTER_OTLP_CERTIFICATE=" + loopback.IdentityFile(t, server),
+		"OTEL_EXPORTER_OTLP_ENDPOINT=" + server.URL + "/",
+		"OTEL_EXPORTER_OTLP_CERTIFICATE=" + loopback.IdentityFile(t, server),
 		"OTEL_EXPORTER_OTLP_HEADERS=x-team=a, Authorization=Basic%20a2V5+=", "OTEL_SERVICE_NAME=gateway",
 	}
 }
@@ -79,7 +86,8 @@ func labels(list []*commonpb.KeyValue) map[string]string {
 
 func TestSpansAndMetricsReachACollector(t *testing.T) {
 	c, environ := newCollector(t)
-	if status, log := serve(t, strings.NewReader(calls), io.Discard, environ, "--telemetry"); status != 0 || strings.Contains(log, "WARN") {
+	status, log := serve(t, strings.NewReader(calls), io.Discard, environ, "--telemetry")
+	if status != 0 || strings.Contains(log, "WARN") {
 		t.Fatalf("exit status %d:\n%s", status, log)
 	}
 	var traces tracepb.TracesData
@@ -101,11 +109,15 @@ func TestSpansAndMetricsReachACollector(t *testing.T) {
 		spans[span.Name] = span
 	}
 	good, bad := spans["tools/call user.current"], spans["tools/call project.get"]
-	if hex.EncodeToString(good.GetTraceId()) != traceID || hex.EncodeToString(good.GetParentSpanId()) != parentID || len(good.SpanId) != 8 ||
-		good.Kind != tracepb.Span_SPAN_KIND_SERVER || good.GetStatus().GetCode() != tracepb.Status_STATUS_CODE_UNSET || good.StartTimeUnixNano == 0 || good.EndTimeUnixNano < good.StartTimeUnixNano {
+	if hex.EncodeToString(good.GetTraceId()) != traceID || hex.EncodeToString(good.GetParentSpanId()) != parentID ||
+		len(good.SpanId) != 8 ||
+		good.Kind != tracepb.Span_SPAN_KIND_SERVER || good.GetStatus().
+		GetCode() != tracepb.Status_STATUS_CODE_UNSET || good.StartTimeUnixNano == 0 ||
+		good.EndTimeUnixNano < good.StartTimeUnixNano {
 		t.Errorf("the good call's span is %v", good)
 	}
-	if bad.GetStatus().GetCode() != tracepb.Status_STATUS_CODE_ERROR || labels(bad.Attributes)["error.type"] != "not_found" || bad.ParentSpanId != nil {
+	if bad.GetStatus().GetCode() != tracepb.Status_STATUS_CODE_ERROR ||
+		labels(bad.Attributes)["error.type"] != "not_found" || bad.ParentSpanId != nil {
 		t.Errorf("the failed call's span is %v", bad)
 	}
 	metric := metrics.ResourceMetrics[0].ScopeMetrics[0].Metrics[0]
@@ -114,7 +126,8 @@ func TestSpansAndMetricsReachACollector(t *testing.T) {
 		histogram.AggregationTemporality != metricspb.AggregationTemporality_AGGREGATION_TEMPORALITY_CUMULATIVE {
 		t.Fatalf("the metric is %v", metric)
 	}
-	if p := histogram.DataPoints[0]; p.Count != 1 || slices.Max(p.BucketCounts) != 1 || len(p.BucketCounts) != len(p.ExplicitBounds)+1 ||
+	p := histogram.DataPoints[0]
+	if p.Count != 1 || slices.Max(p.BucketCounts) != 1 || len(p.BucketCounts) != len(p.ExplicitBounds)+1 ||
 		p.ExplicitBounds[0] != 0.01 || p.Sum == nil || labels(p.Attributes)["mcp.method.name"] != "tools/call" {
 		t.Errorf("a point is %v", p)
 	}
@@ -131,7 +144,8 @@ func TestWhatIsSent(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c, environ := newCollector(t)
 			status, log := serve(t, strings.NewReader(calls), io.Discard, append(environ, test.variable), test.flag)
-			if paths := strings.Join(slices.Sorted(maps.Keys(c.bodies)), " "); status != 0 || paths != test.paths || !strings.Contains(log, test.logged) {
+			paths := strings.Join(slices.Sorted(maps.Keys(c.bodies)), " ")
+			if status != 0 || paths != test.paths || !strings.Contains(log, test.logged) {
 				t.Errorf("exit status %d, sent to %q:\n%s", status, paths, log)
 			}
 		})
@@ -159,7 +173,10 @@ func TestABadVariableIsNamedAndNotQuoted(t *testing.T) {
 
 func TestABinaryWithoutTelemetrySaysSo(t *testing.T) {
 	var log bytes.Buffer
-	status := app.Main(t.Context(), app.Process{Args: []string{"--demo", "--telemetry"}, Stdin: strings.NewReader(calls), Stdout: io.Discard, Stderr: &log}, stdio.Transport())
+	process := app.Process{
+		Args: []string{"--demo", "--telemetry"}, Stdin: strings.NewReader(calls), Stdout: io.Discard, Stderr: &log,
+	}
+	status := app.Main(t.Context(), process, stdio.Transport())
 	if status != 0 || !strings.Contains(log.String(), "exports no traces or metrics") {
 		t.Errorf("exit status %d: %s", status, &log)
 	}
@@ -171,7 +188,8 @@ func (f writerFunc) Write(p []byte) (int, error) { f(p); return len(p), nil }
 
 func TestPrometheus(t *testing.T) {
 	socket := loopback.SocketPath(t)
-	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(context.Context, string, string) (net.Conn, error) { return net.Dial("unix", socket) }}}
+	dial := func(context.Context, string, string) (net.Conn, error) { return net.Dial("unix", socket) }
+	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: dial}}
 	var page []byte
 	scrapeAfterEachAnswer := writerFunc(func([]byte) {
 		if response, err := client.Get("http://localhost/metrics"); err == nil {
@@ -179,14 +197,18 @@ func TestPrometheus(t *testing.T) {
 			page, _ = io.ReadAll(response.Body)
 		}
 	})
-	if status, log := serve(t, strings.NewReader(calls), scrapeAfterEachAnswer, nil, "--metrics-addr", socket); status != 0 {
+	status, log := serve(t, strings.NewReader(calls), scrapeAfterEachAnswer, nil, "--metrics-addr", socket)
+	if status != 0 {
 		t.Fatal(log)
 	}
 	for _, line := range []string{
 		"# TYPE mcp_server_operation_duration_seconds histogram",
-		`mcp_server_operation_duration_seconds_bucket{gitlab_action="user.current",gitlab_outcome="ok",mcp_method_name="tools/call",le="300"} 1`,
-		`mcp_server_operation_duration_seconds_bucket{gitlab_action="user.current",gitlab_outcome="ok",mcp_method_name="tools/call",le="+Inf"} 1`,
-		`mcp_server_operation_duration_seconds_count{gitlab_action="project.get",gitlab_outcome="not_found",mcp_method_name="tools/call"} 1`,
+		`mcp_server_operation_duration_seconds_bucket{gitlab_action="user.current",` +
+			`gitlab_outcome="ok",mcp_method_name="tools/call",le="300"} 1`,
+		`mcp_server_operation_duration_seconds_bucket{gitlab_action="user.current",` +
+			`gitlab_outcome="ok",mcp_method_name="tools/call",le="+Inf"} 1`,
+		`mcp_server_operation_duration_seconds_count{gitlab_action="project.get",` +
+			`gitlab_outcome="not_found",mcp_method_name="tools/call"} 1`,
 	} {
 		if !bytes.Contains(page, []byte(line+"\n")) {
 			t.Errorf("%s is not in:\n%s", line, page)
