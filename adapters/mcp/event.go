@@ -46,3 +46,17 @@ func (s *Server) observe(ctx context.Context, r *request, start time.Time, err e
 		s.options.Observe(ctx, event)
 	}
 }
+
+// logWrites returns the core.Call.OnWrite of a request.
+func (s *Server) logWrites(ctx context.Context, r *request) func(core.Write) {
+	return func(write core.Write) {
+		r.wrote = r.wrote || write.State != "failed"
+		s.options.Logger.LogAttrs(ctx, slog.LevelInfo, "write",
+			slog.String("user", r.User),
+			slog.String("action", write.Action),
+			slog.String("target", write.Target),
+			slog.String("request", write.Method+" "+write.Path),
+			slog.String("state", write.State),
+			slog.String("credential", r.Credential))
+	}
+}

@@ -69,7 +69,8 @@ func (c *wire) listen() {
 	c.t.Helper()
 	c.begin("subscriptions/listen", listenParams)
 	expect(c.t, c.next(""), "method", `"notifications/subscriptions/acknowledged"`,
-		"params.notifications", `{"resourceSubscriptions":["`+watched+`"]}`, "params."+subscriptionID, string(action.Marshal(c.lastID)))
+		"params.notifications", `{"resourceSubscriptions":["`+watched+`"]}`,
+		"params."+subscriptionID, string(action.Marshal(c.lastID)))
 }
 
 func TestSubscribeTranscripts(t *testing.T) {
@@ -112,13 +113,13 @@ func TestListenTranscript(t *testing.T) {
 		synctest.Wait()
 		gitlab.On("GET /projects/1/issues/1", 404, `{}`)
 		expect(t, c.next(""), "params.uri", `"`+watched+`"`, "params."+subscriptionID, "3")
-		expect(t, c.next("subscriptions/listen"), "id", "3", watchEnd+".reason", `"resource_gone"`, watchEnd+".detail",
-			"~"+watched)
+		expect(t, c.next("subscriptions/listen"), "id", "3",
+			watchEnd+".reason", `"resource_gone"`, watchEnd+".detail", "~"+watched)
 
 		expect(t, c.request("subscriptions/listen", listenParams), "error.code", "-32602")
 		expect(t, c.request("subscriptions/listen", `{}`), "error.code", "-32602")
-		expect(t, c.request("subscriptions/listen", `{"notifications":{"toolsListChanged":true}}`), "result.resultType",
-			`"complete"`)
+		expect(t, c.request("subscriptions/listen", `{"notifications":{"toolsListChanged":true}}`),
+			"result.resultType", `"complete"`)
 		if len(c.heard) != 1 || c.heard[0].Get("params.notifications") != "{}" {
 			t.Errorf("only the listen for nothing should be acknowledged: %v", c.heard)
 		}
@@ -165,8 +166,8 @@ func tenants(t *testing.T, stateless bool, gitlabs map[string]*issue) (*world, h
 	sessions := map[string]*core.Session{}
 	w := world{options: mcp.Options{Stateless: stateless}, sessions: func(*core.Session) mcp.Sessions {
 		return func(_ context.Context, header http.Header) (mcp.Caller, error) {
-			return mcp.Caller{Session: sessions[header.Get("Private-Token")],
-				Credential: header.Get("Private-Token")}, nil
+			token := header.Get("Private-Token")
+			return mcp.Caller{Session: sessions[token], Credential: token}, nil
 		}
 	}}.start(t)
 	for name, gitlab := range gitlabs {
@@ -219,8 +220,8 @@ func (s *stream) events() action.JSON {
 
 func TestListensOverStatelessHTTPStayWithTheirCredential(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		gitlabs, streams := map[string]*issue{"ana": newIssue(), "ben": newIssue(),
-			"chloe": newIssue()}, map[string]*stream{}
+		gitlabs := map[string]*issue{"ana": newIssue(), "ben": newIssue(), "chloe": newIssue()}
+		streams := map[string]*stream{}
 		w, handler := tenants(t, true, gitlabs)
 		params := action.JSON(listenParams).With("_meta", action.JSON(
 			`{"io.modelcontextprotocol/protocolVersion":"2026-07-28",`+
@@ -253,10 +254,11 @@ func TestSubscriptionsOverStatefulHTTPStayWithTheirCredential(t *testing.T) {
 		headers := map[string][]string{}
 		for name := range gitlabs {
 			greeting := openStream(t, handler, "POST", `{"id":1,"method":"initialize",`+
-				`"params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`)
+				`"params":{"protocolVersion":"2025-11-25","capabilities":{},`+
+				`"clientInfo":{"name":"test","version":"1"}}}`)
 			headers[name] = []string{"Private-Token", name, "Mcp-Session-Id", greeting.Header().Get("Mcp-Session-Id")}
-			expect(t, openStream(t, handler, "POST",
-				`{"id":2,"method":"resources/subscribe","params":`+uriParams(watched)+`}`, headers[name]...).events(), "0.result", "{}")
+			subscribe := action.JSON(`{"id":2,"method":"resources/subscribe"}`).With("params", uriParams(watched))
+			expect(t, openStream(t, handler, "POST", subscribe, headers[name]...).events(), "0.result", "{}")
 			streams[name] = openStream(t, handler, "GET", "", headers[name]...)
 		}
 		gitlabs["ana"].retitle("Only for ana")

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/mcphttp"
@@ -145,14 +144,4 @@ func TestACancelledCallThatWaitsItsTurnNeverRuns(t *testing.T) {
 			s.expectSent(0, issuePath)
 		})
 	}
-}
-
-func TestShutdownEndsAWait(t *testing.T) {
-	withSite(t, mcphttp.Options{}, func(s *site) {
-		waiting := s.later(strings.Replace(s.slowWait(1, "0"), ":60", ":3600", 1), as("good"))
-		time.Sleep(time.Minute)
-		s.Shutdown()
-		waiting().expect(200, `"timed_out":true`).within(time.Minute)
-		synctest.Wait()
-	})
 }

@@ -50,9 +50,7 @@ func (h *Handler) tokenAtFault(c *client, entry *core.Entry, err error) *refusal
 
 // lacksScope also asks the engine, which knows the scopes of access tokens.
 func (c *client) lacksScope(entry *core.Entry) bool {
-	unasked, cancel := context.WithCancel(context.Background())
-	cancel()
-	withheld := c.Session.Withheld(unasked, entry)
+	withheld := c.Session.WithheldSoFar(entry)
 	return c.onlyReads || withheld != nil && withheld.Cause == "scope"
 }
 

@@ -65,8 +65,8 @@ func newProxy(p *wiring.Program, instances []mcphttp.Instance) (*oauthproxy.Prox
 	if err != nil {
 		return nil, err
 	}
-	p.Logger.Info("signing in through a GitLab application", "redirect_uri", proxy.CallbackURL(), "scope",
-		proxy.Scope())
+	p.Logger.Info("signing in through a GitLab application",
+		"redirect_uri", proxy.CallbackURL(), "scope", proxy.Scope())
 	return proxy, nil
 }
 

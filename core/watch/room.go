@@ -42,8 +42,8 @@ func (h *Hub) makeRoom(owner *account, session *core.Session, wanted []reading) 
 	}
 	evicted := h.chooseEvicted(owner.user, len(added), lacking)
 	if len(evicted) < lacking {
-		return core.Errorf(core.Unavailable, "The server watches its limit of %d resources. Try again later.",
-			maxPerHub)
+		return core.Errorf(core.Unavailable,
+			"The server watches its limit of %d resources. Try again later.", maxPerHub)
 	}
 	for _, w := range evicted {
 		h.endWatcher(w, &End{WatcherEvicted, fmt.Sprintf("The place of %s was needed. Subscribe again.", w.uri)})

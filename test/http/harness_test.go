@@ -24,7 +24,7 @@ import (
 const tokenPrefix = "glpat-"
 
 // gitLab answers by a function of the token, the route and the body.
-func gitLab(t *testing.T, answer func(token, route string, body action.JSON) (int, string)) string {
+func gitLab(t testing.TB, answer func(token, route string, body action.JSON) (int, string)) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
@@ -38,7 +38,7 @@ func gitLab(t *testing.T, answer func(token, route string, body action.JSON) (in
 }
 
 // eventually has a limit only so that a failure is told.
-func eventually(t *testing.T, what string, done func() bool) {
+func eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for start := time.Now(); !done(); time.Sleep(10 * time.Millisecond) {
 		if time.Since(start) > 2*time.Minute {
@@ -98,7 +98,7 @@ func start(t *testing.T, environ []string, args ...string) *server {
 }
 
 // ready waits until the server listens, and sees it out when the test ends.
-func (s *server) ready(t *testing.T) *server {
+func (s *server) ready(t testing.TB) *server {
 	go s.wait()
 	t.Cleanup(func() {
 		s.terminate()

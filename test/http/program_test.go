@@ -70,7 +70,8 @@ func TestSettingsReachTheHandler(t *testing.T) {
 	})
 	s := start(t, nil, "--gitlab-url", url, "--auth-mode=oauth", "--read-only", "--public-url=mcp.example.com/",
 		"--json-response", "--max-request-body-bytes=1KB",
-		"--rate-limit-rps=0.001", "--rate-limit-burst=1", "--auth-failure-limit=1", "--auth-failure-window=1h", "--trusted-proxies=127.0.0.1", "--trusted-proxy-header=X-Real-IP", "--trusted-origins=app.example.com")
+		"--rate-limit-rps=0.001", "--rate-limit-burst=1", "--auth-failure-limit=1", "--auth-failure-window=1h",
+		"--trusted-proxies=127.0.0.1", "--trusted-proxy-header=X-Real-IP", "--trusted-origins=app.example.com")
 	me := execute("user.current", "{}")
 	for _, step := range []struct{ token, message, header, want string }{
 		{token + "x", me, "X-Real-IP: 192.0.2.1", "401"},

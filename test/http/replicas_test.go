@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -45,17 +44,9 @@ func newCluster(t *testing.T, stateKeys ...string) *cluster {
 		return 201, string(body.With("iid", 1))
 	})
 	for i, key := range stateKeys {
-		s := &server{}
-		command := exec.Command("../../bin/gitlab-mcp-server", "--http", "--http-addr=127.0.0.1:0", "--gitlab-url",
-			gitlab,
+		command := exec.Command(builtServer, "--http", "--http-addr=127.0.0.1:0", "--gitlab-url", gitlab,
 			"--trusted-proxies=127.0.0.1", "--rate-limit-rps=0", "--drain-delay=500ms")
-		command.Env, command.Stderr = []string{"GITLAB_MCP_STATE_KEY=" + key}, &s.log
-		if err := command.Start(); err != nil {
-			t.Fatal(err)
-		}
-		s.terminate = sync.OnceFunc(func() { _ = command.Process.Signal(syscall.SIGTERM) })
-		s.wait = sync.OnceValue(func() int { _ = command.Wait(); return command.ProcessState.ExitCode() })
-		c.replicas[i] = s.ready(t)
+		c.replicas[i] = startProcess(t, command, "GITLAB_MCP_STATE_KEY="+key)
 	}
 	c.url = "http://" + startNginx(t, c.replicas[0].address, c.replicas[1].address) + "/mcp"
 	return c
@@ -85,7 +76,7 @@ func startNginx(t *testing.T, first, second string) string {
 		}
 		documented = []byte(strings.ReplaceAll(string(documented), from, to))
 	}
-	err := os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, "%s%s}", config, documented), 0o600)
+	err = os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, "%s%s}", config, documented), 0o600)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -110,10 +110,9 @@ func TestSpansAndMetricsReachACollector(t *testing.T) {
 	}
 	good, bad := spans["tools/call user.current"], spans["tools/call project.get"]
 	if hex.EncodeToString(good.GetTraceId()) != traceID || hex.EncodeToString(good.GetParentSpanId()) != parentID ||
-		len(good.SpanId) != 8 ||
-		good.Kind != tracepb.Span_SPAN_KIND_SERVER || good.GetStatus().
-		GetCode() != tracepb.Status_STATUS_CODE_UNSET || good.StartTimeUnixNano == 0 ||
-		good.EndTimeUnixNano < good.StartTimeUnixNano {
+		len(good.SpanId) != 8 || good.Kind != tracepb.Span_SPAN_KIND_SERVER ||
+		good.GetStatus().GetCode() != tracepb.Status_STATUS_CODE_UNSET ||
+		good.StartTimeUnixNano == 0 || good.EndTimeUnixNano < good.StartTimeUnixNano {
 		t.Errorf("the good call's span is %v", good)
 	}
 	if bad.GetStatus().GetCode() != tracepb.Status_STATUS_CODE_ERROR ||
