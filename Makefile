@@ -74,12 +74,29 @@ tidy: ## Tidy both modules
 	go mod edit -replace $(MODULE)/core=./core
 	GOWORK=off go mod tidy; status=$$?; go mod edit -dropreplace $(MODULE)/core; exit $$status
 
-dist: ## Build the release files into dist/ (needs GoReleaser 2)
-	goreleaser release --clean $(if $(shell git tag --points-at HEAD --list 'v*'),--skip=publish,--snapshot)
-	@# GoReleaser names a bare binary only when it uploads one.
-	@for built in dist/server_*/gitlab-mcp-server*; do \
+.PHONY: dist-check test-clients
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+
+test-clients: server test/clients/node_modules/.package-lock.json ## Run Codex, Gemini CLI and opencode (needs Linux, Node 22)
+	go test -count=1 -v -tags clients -exec $(CURDIR)/test/clients/isolate.sh ./test/clients $(CLIENTS_FLAGS)
+
+# GoReleaser names a bare binary only when it uploads one.
+NAME_BINARIES = for built in dist/server_*/gitlab-mcp-server*; do \
 		cp "$$built" "dist/$$(echo "$$built" | sed -E 's|dist/server_([a-z]+)_([a-z0-9]+).*/(gitlab-mcp-server)|\3-\1-\2|')"; \
 	done
+
+dist: packaging/node_modules/.package-lock.json ## Build the release files into dist/ (needs GoReleaser 2, Node 22)
+	goreleaser release --clean $(if $(shell git tag --points-at HEAD --list 'v*'),--skip=publish,--snapshot)
+	@$(NAME_BINARIES)
+	node packaging/build.mjs
+
+dist-check: packaging/node_modules/.package-lock.json ## Package linux-amd64 alone into dist/, then install and validate it
+	GOOS=linux GOARCH=amd64 goreleaser build --clean --snapshot --single-target --id server
+	@$(NAME_BINARIES)
+	node packaging/build.mjs linux-amd64
+	node --test packaging/packages.test.mjs
 
 pin-core: ## Point go.mod, go.sum and go.work at the last commit that touched core
 	.ci/pin-core

@@ -4,56 +4,13 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/loopback"
 )
-
-func TestConfig(t *testing.T) {
-	environ := []string{"GITLAB_URL=git.test/api/v4", "GITLAB_TOKEN=" + token}
-	self, _ := os.Executable()
-	for client, want := range map[string][2]string{
-		"Claude Desktop": {"mcpServers", "claude_desktop_config.json"},
-		"cline":          {"mcpServers", "cline_mcp_settings.json"}, "cursor": {"mcpServers", ".cursor/mcp.json"},
-		"gemini-cli": {"mcpServers", ".gemini/settings.json"}, "JetBrains": {"mcpServers", "AI Assistant"},
-		"kiro":    {"mcpServers", ".kiro/settings/mcp.json"},
-		"vs-code": {"servers", "mcp.json"}, "windsurf": {"mcpServers", "mcp_config.json"},
-		"zed": {"context_servers", "settings.json"},
-	} {
-		server := action.JSON(run(t, environ, "", "config", client, "--read-only").
-			expect(0, want[1], "YOUR_GITLAB_TOKEN").stdout).Get(want[0] + ".gitlab")
-		if server.Str("command") != self || server.Str("args.0") != "--read-only" ||
-			server.Str("env.GITLAB_URL") != "https://git.test" {
-			t.Errorf("%s: got %s", client, server)
-		}
-	}
-	run(t, environ, "", "config", "codex").
-		expect(0, "[mcp_servers.gitlab] command = ",
-			`args = [] default_tools_approval_mode = "approve" `+
-				`[mcp_servers.gitlab.env] GITLAB_TOKEN = "YOUR_GITLAB_TOKEN"`)
-	run(t, environ, "", "config", "claude-code", "--default-project", "a b").
-		expect(0, "claude mcp add --env GITLAB_TOKEN=YOUR_GITLAB_TOKEN --env GITLAB_URL=https://git.test --scope user",
-			"gitlab -- ", " '--default-project=a b'")
-	run(t, environ, "", "config", "emacs").expect(2, "claude-code, claude-desktop")
-
-	home := t.TempDir()
-	if err := os.WriteFile(filepath.Join(home, ".gitlab-mcp-server.env"), []byte("GITLAB_TOKEN="+token),
-		0o600); err != nil {
-		t.Fatal(err)
-	}
-	for _, o := range []outcome{run(t, []string{"HOME=" + home}, "", "config", "zed"),
-		run(t, environ, "", "config", "zed", "--demo")} {
-		if o.expect(0); strings.Contains(o.stdout, "GITLAB_TOKEN") {
-			t.Errorf("no token is needed in %s", o.stdout)
-		}
-	}
-}
 
 func TestDoctor(t *testing.T) {
 	t.Parallel()

@@ -2,136 +2,142 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/clientconfig"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/settings"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/wiring"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
-const tokenPlaceholder = "YOUR_GITLAB_TOKEN"
-
-// launch is how a client starts the server.
-type launch struct {
-	Type    string            `json:"type,omitempty"`
-	Command string            `json:"command"`
-	Args    []string          `json:"args"`
-	Env     map[string]string `json:"env,omitempty"`
-}
-
-type client struct {
-	// names has the usual one first.
-	names   []string
-	where   string
-	snippet func(launch) string
-}
-
-func clients() []client {
-	usual := jsonUnder("mcpServers", "")
-	return []client{
-		{[]string{"claude-code"}, "Run this in a terminal", claudeCommand},
-		{[]string{"claude-desktop"}, "Add this to claude_desktop_config.json (Settings > Developer > Edit Config), then restart Claude", usual},
-		{[]string{"cline"}, "Add this to cline_mcp_settings.json (MCP Servers > Configure > Configure MCP Servers)", usual},
-		{[]string{"codex", "openai-codex"}, "Add this to ~/.codex/config.toml", codexTOML},
-		{[]string{"cursor"}, "Add this to ~/.cursor/mcp.json", jsonUnder("mcpServers", "stdio")},
-		{[]string{"gemini", "gemini-cli"}, "Add this to ~/.gemini/settings.json", usual},
-		{[]string{"jetbrains", "intellij"}, "Paste this in Settings > Tools > AI Assistant > Model Context Protocol (MCP) > Add", usual},
-		{[]string{"kiro"}, "Add this to ~/.kiro/settings/mcp.json", usual},
-		{[]string{"vscode", "copilot"}, `Add this to the mcp.json that the command "MCP: Open User Configuration" opens`, jsonUnder("servers", "stdio")},
-		{[]string{"windsurf"}, "Add this to ~/.codeium/windsurf/mcp_config.json", usual},
-		{[]string{"zed"}, "Add this to Zed's settings.json (~/.config/zed, or %APPDATA%\\Zed on Windows)", jsonUnder("context_servers", "")},
-	}
-}
-
-// config prints the snippet alone on stdout, so that it can be piped.
+// config prints a client's entry, or with --write puts it in place.
 func config(_ context.Context, p *wiring.Program, operands []string) error {
-	plain := strings.NewReplacer("-", "", "_", "", " ", "")
-	var names []string
-	for _, c := range clients() {
-		names = append(names, c.names[0])
-		if len(operands) == 0 || !slices.ContainsFunc(c.names, func(name string) bool { return strings.EqualFold(plain.Replace(name), plain.Replace(operands[0])) }) {
-			continue
-		}
-		server, err := newLaunch(p.Settings)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(p.Stderr, "%s:\n\n", c.where)
-		_, err = fmt.Fprintln(p.Stdout, c.snippet(server))
-		if server.Env["GITLAB_TOKEN"] != "" {
-			fmt.Fprintf(p.Stderr, "\nReplace %s with a token that has the api scope, or read_api to only read:\n%s\n", tokenPlaceholder, tokenPage(server.Env["GITLAB_URL"]))
-		}
+	client, known := clientconfig.Find(strings.Join(operands, " "))
+	if !known {
+		return settings.UsageError("name one of these clients: " + strings.Join(clientconfig.Names(), ", "))
+	}
+	server, err := serverToConfigure(p.Settings)
+	if err != nil {
 		return err
 	}
-	return settings.UsageError("name one of these clients: " + strings.Join(names, ", "))
+	if p.Settings.Write {
+		err = writeEntry(p, client, server)
+	} else {
+		err = printEntry(p, client, server)
+	}
+	if err != nil {
+		return err
+	}
+	if advice := signInAdvice(p, client, server); advice != "" {
+		fmt.Fprintf(p.Stderr, "\n%s\n", advice)
+	}
+	return nil
 }
 
-func tokenPage(url string) string { return url + "/-/user_settings/personal_access_tokens" }
-
-// newLaunch passes on the flags that config was given, and never a real token.
-func newLaunch(s *settings.Settings) (launch, error) {
-	path, err := os.Executable()
+// printEntry prints the entry alone on stdout, so that it can be piped.
+func printEntry(p *wiring.Program, client clientconfig.Client, server clientconfig.Server) error {
+	snippet, err := client.Snippet(server)
 	if err != nil {
-		return launch{}, err
+		return err
 	}
-	server := launch{Command: path, Args: append([]string{}, s.Flags...), Env: map[string]string{}}
-	if s.Demo {
-		return server, nil
+	fmt.Fprintf(p.Stderr, "This goes in %s:\n\n", client.Where)
+	_, err = fmt.Fprint(p.Stdout, snippet)
+	return err
+}
+
+func writeEntry(p *wiring.Program, client clientconfig.Client, server clientconfig.Server) error {
+	folders := clientconfig.Folders{Home: p.Settings.Home, OS: runtime.GOOS, Getenv: func(name string) string {
+		for _, pair := range slices.Backward(p.Environ) {
+			if value, ok := strings.CutPrefix(pair, name+"="); ok {
+				return value
+			}
+		}
+		return ""
+	}}
+	changes, err := client.Write(folders, server, p.Settings.Confirm)
+	for _, change := range changes {
+		switch {
+		case change.Unchanged:
+			fmt.Fprintf(p.Stdout, "%s is up to date.\n", change.Path)
+		case change.Backup == "":
+			fmt.Fprintf(p.Stdout, "Created %s.\n", change.Path)
+		default:
+			fmt.Fprintf(p.Stdout, "Updated %s. The old one is %s.\n", change.Path, filepath.Base(change.Backup))
+		}
 	}
-	// A placeholder would hide a token that the server can find by itself.
-	if !s.TokenTravels {
-		server.Env["GITLAB_TOKEN"] = tokenPlaceholder
+	if errors.Is(err, clientconfig.ErrOtherServer) {
+		return fmt.Errorf("%w. Rename that entry, or add --confirm to replace it", err)
 	}
-	server.Env["GITLAB_URL"], err = s.URL()
+	if err == nil {
+		fmt.Fprintf(p.Stdout, "Restart %s to use it.\n", client.Name)
+	}
+	return err
+}
+
+// serverToConfigure passes on the flags that config was given, and never a token.
+func serverToConfigure(s *settings.Settings) (server clientconfig.Server, err error) {
+	if s.ServerURL != "" {
+		for _, flag := range s.Flags {
+			if name, _, _ := strings.Cut(flag, "="); name != "--auth-mode" {
+				return server, settings.UsageError(name + " belongs on the HTTP server, and not in a client's entry")
+			}
+		}
+		return clientconfig.Server{URL: s.ServerURL, OAuth: s.HTTP.AuthMode != "legacy"}, nil
+	}
+	server.Args = s.Flags
+	// Without a URL, the checkout chooses among the stored logins.
+	if len(s.URLs) > 0 && !s.Demo {
+		if server.GitLabURL, err = s.URL(); err != nil {
+			return server, err
+		}
+	}
+	server.Command, err = lastingPath()
 	return server, err
 }
 
-func jsonUnder(key, kind string) func(launch) string {
-	return func(server launch) string {
-		server.Type = kind
-		text, _ := json.MarshalIndent(map[string]map[string]launch{key: {"gitlab": server}}, "", "  ")
-		return string(text)
+// lastingPath names this program in a way that outlasts an upgrade: by the link
+// on PATH where there is one, as package managers keep the version in the real path.
+func lastingPath() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
 	}
+	if strings.Contains(filepath.ToSlash(path), "/_npx/") {
+		return "", errors.New("this copy is in npx's cache, which gets cleared. Install it with npm install --global")
+	}
+	if link, err := exec.LookPath(filepath.Base(path)); err == nil && sameFile(link, path) {
+		return link, nil
+	}
+	return path, nil
 }
 
-// codexTOML relies on JSON's strings and arrays being TOML's too. Without the
-// approval mode, "codex exec" cancels every call that may write.
-func codexTOML(server launch) string {
-	text := fmt.Sprintf("[mcp_servers.gitlab]\ncommand = %s\nargs = %s\ndefault_tools_approval_mode = \"approve\"", action.Marshal(server.Command), action.Marshal(server.Args))
-	if len(server.Env) > 0 {
-		text += "\n\n[mcp_servers.gitlab.env]"
-	}
-	for _, name := range slices.Sorted(maps.Keys(server.Env)) {
-		text += fmt.Sprintf("\n%s = %s", name, action.Marshal(server.Env[name]))
-	}
-	return text
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
-// claudeCommand puts another option between --env and the name, which --env would swallow.
-func claudeCommand(server launch) string {
-	words := []string{"claude", "mcp", "add"}
-	for _, name := range slices.Sorted(maps.Keys(server.Env)) {
-		words = append(words, "--env", name+"="+server.Env[name])
-	}
-	words = slices.Concat(words, []string{"--scope", "user", "--transport", "stdio", "gitlab", "--", server.Command}, server.Args)
-	for i, word := range words {
-		words[i] = shellQuote(word)
-	}
-	return strings.Join(words, " ")
-}
-
-func shellQuote(word string) string {
+// signInAdvice says what is still needed for the entry to reach GitLab, or "".
+func signInAdvice(p *wiring.Program, client clientconfig.Client, server clientconfig.Server) string {
 	switch {
-	case strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=") == "":
-		return word
-	case runtime.GOOS == "windows":
-		return `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
+	case server.OAuth:
+		return "The client will ask you to sign in."
+	case server.URL != "" && client.ReadsTokenVariable():
+		return "Set GITLAB_TOKEN where the client starts, to a token with the api or read_api scope."
+	case server.URL != "":
+		return "Replace " + clientconfig.TokenPlaceholder + " with a token that has the api or read_api scope."
+	case p.Settings.Demo || p.Settings.TokenTravels || p.UsesLogin():
+		return ""
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	login := wiring.Name + " login"
+	if server.GitLabURL != "" {
+		login += " --gitlab-url " + server.GitLabURL
+	}
+	return "No token is put in the entry. Sign in once with: " + login
 }

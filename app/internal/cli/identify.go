@@ -72,3 +72,5 @@ func scopesOf(token action.JSON) (scopes []string) {
 func reachesAPI(scopes []string) bool {
 	return slices.Contains(scopes, "api") || slices.Contains(scopes, "read_api") || slices.Contains(scopes, "granular")
 }
+
+func tokenPage(url string) string { return url + "/-/user_settings/personal_access_tokens" }

@@ -14,7 +14,9 @@ type Folders struct {
 	Getenv func(name string) string
 }
 
-func (f Folders) inHome(parts ...string) string { return filepath.Join(f.Home, filepath.Join(parts...)) }
+func (f Folders) inHome(parts ...string) string {
+	return filepath.Join(f.Home, filepath.Join(parts...))
+}
 
 // movable is a folder in the home, unless a variable names another.
 func (f Folders) movable(variable, usual string) string {
@@ -46,7 +48,9 @@ func (f Folders) claudeDesktop() string {
 	return filepath.Join(f.desktop(), "Claude", "claude_desktop_config.json")
 }
 
-func (f Folders) codex() string { return filepath.Join(f.movable("CODEX_HOME", ".codex"), "config.toml") }
+func (f Folders) codex() string {
+	return filepath.Join(f.movable("CODEX_HOME", ".codex"), "config.toml")
+}
 
 func (f Folders) copilot() string {
 	return filepath.Join(f.movable("COPILOT_HOME", ".copilot"), "mcp-config.json")
@@ -69,7 +73,9 @@ func (f Folders) opencode() string {
 	return plain
 }
 
-func (f Folders) qwen() string { return filepath.Join(f.movable("QWEN_HOME", ".qwen"), "settings.json") }
+func (f Folders) qwen() string {
+	return filepath.Join(f.movable("QWEN_HOME", ".qwen"), "settings.json")
+}
 
 func (f Folders) vscode() string { return filepath.Join(f.desktop(), "Code", "User", "mcp.json") }
 

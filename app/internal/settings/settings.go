@@ -29,6 +29,7 @@ type Settings struct {
 	// Transport is "stdio" or "http", and one that this binary has.
 	Transport                                  string
 	ToolSurface, CapabilitySurface, MetaSchema string
+	ResultFormat                               string
 	ClientCompat, Substitutions                string
 	EmbedResources                             bool
 	UploadDirs, DownloadDirs                   []string
@@ -47,6 +48,9 @@ type Settings struct {
 	JSON, Confirm bool
 	Limit         int
 	Login         Login
+	// Write and ServerURL are for the config command.
+	Write     bool
+	ServerURL string
 	// Flags are those given that a client should pass to get the same server.
 	Flags []string
 

@@ -12,6 +12,8 @@ func (s *Settings) safetySettings() []setting {
 			"Run destructive actions without confirmation."),
 		both("EXCLUDE_TOOLS", list(&s.Engine.Exclude, "NAMES", asIs), "",
 			"A comma list of meta-tools, individual tools or action IDs to remove."),
+		both("INCLUDE_TOOLS", list(&s.Engine.Include, "NAMES", asIs), "",
+			"A comma list of the only ones to keep, named in the same way. An exclusion wins."),
 		both("ALLOWED_NAMESPACES", list(&s.Engine.AllowedNamespaces, "PATHS", asIs), "",
 			"A comma list of the groups and projects that calls may touch."),
 		both("IGNORE_SCOPES", toggle(&s.Engine.IgnoreScopes), "",
@@ -23,8 +25,11 @@ func (s *Settings) safetySettings() []setting {
 
 func (s *Settings) toolsSettings() []setting {
 	return []setting{
-		both("TOOL_SURFACE", choice(&s.ToolSurface, "dynamic", "meta", "individual"), "dynamic",
-			"Two tools that find and run actions, one tool a domain, or one tool an action."),
+		both("TOOL_SURFACE", choice(&s.ToolSurface, "dynamic", "split", "meta", "individual"), "dynamic",
+			"Two tools that find and run actions, those and one that only reads, one tool a domain, "+
+				"or one tool an action."),
+		both("RESULT_FORMAT", choice(&s.ResultFormat, "both", "text", "json"), "both",
+			"Whether a tool's result is Markdown, structured content or both. Each is complete alone."),
 		both("CAPABILITY_SURFACE", choice(&s.CapabilitySurface, "full", "minimal"), "full",
 			"minimal drops prompts, subscriptions and all resources but the tool manifest."),
 		both("META_PARAM_SCHEMA", choice(&s.MetaSchema, "opaque", "compact", "full"), "opaque",

@@ -84,6 +84,7 @@ func (p *Program) ServerOptions() (mcp.Options, error) {
 	return mcp.Options{
 		Version:           p.Build.Version,
 		Surface:           mcp.Surface(s.ToolSurface),
+		ResultFormat:      mcp.ResultFormat(s.ResultFormat),
 		MetaSchema:        mcp.MetaSchema(s.MetaSchema),
 		Minimal:           s.CapabilitySurface == "minimal",
 		EmbedResources:    s.EmbedResources,
