@@ -37,6 +37,8 @@ type gate struct {
 	left bool
 	// suspension is the Asker's own error, after which no write may leave.
 	suspension error
+	// guess says what the call has only guessed, which rules out every harm.
+	guess string
 }
 
 func newGate(options *Options, top *Entry, confirmed bool) *gate {
@@ -56,6 +58,9 @@ func (g *gate) raise(harms []string) error {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if g.guess != "" {
+		return g.refuseGuess(harms)
+	}
 	for _, harm := range harms {
 		switch {
 		case slices.Contains(g.harms, harm):
@@ -69,6 +74,21 @@ func (g *gate) raise(harms []string) error {
 		g.harms = append(g.harms, harm)
 	}
 	return nil
+}
+
+// guessed notes that the call rests on a guess, and fails if it has a harm.
+func (g *gate) guessed(guess string) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.guess = guess
+	if len(g.harms) > 0 {
+		return g.refuseGuess(g.harms)
+	}
+	return nil
+}
+
+func (g *gate) refuseGuess(harms []string) error {
+	return Errorf(Invalid, "Not done. %s, so it does not act on a guess. %s", describeHarms(g.top.ID, harms), g.guess)
 }
 
 // pass enters a write in the ledger. It returns nil for one that is only

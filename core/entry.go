@@ -122,5 +122,9 @@ func (e *Entry) Params() []action.Param {
 // Schema returns the JSON Schema of Params, in the subset that every MCP
 // client takes.
 func (e *Entry) Schema() action.JSON {
-	return param.Schema(action.Param{Type: action.Object, Fields: e.Params()})
+	params := e.Params()
+	for i, p := range params {
+		params[i].Required = p.Required && p.Infer == nil
+	}
+	return param.Schema(action.Param{Type: action.Object, Fields: params})
 }

@@ -1,5 +1,7 @@
 package action
 
+import "context"
+
 // Param describes one parameter. In Action.Params, the fields that are set
 // override the route's parameter of the same Name, or of the name in Wire.
 type Param struct {
@@ -34,6 +36,10 @@ type Param struct {
 	Since string `json:"since,omitempty"`
 	Older *Older `json:"-"`
 
+	// Infer works out a required parameter that a call leaves out. It runs before
+	// Run on every call, and returns the zero Inference to change nothing.
+	Infer func(ctx context.Context, env Env, args Args) (Inference, error) `json:"-"`
+
 	// Optional lifts a requirement that the route's facts state.
 	Optional bool `json:"-"`
 	// Default is coerced to Type and used when the caller gives no value.
@@ -46,6 +52,16 @@ type Param struct {
 	InExample bool `json:"-"`
 	// Local parameters are for Run alone and are never sent.
 	Local bool `json:"-"`
+}
+
+// Inference is the value that Param.Infer found.
+type Inference struct {
+	Value any
+	// Notice tells the caller what was taken, and why.
+	Notice string
+	// Guess marks a value that the caller may not have meant, on which no
+	// destructive call acts.
+	Guess bool
 }
 
 // Older gets a parameter's effect from a GitLab that lacks it, by Wire or by Keep.
