@@ -104,15 +104,25 @@ func (s *Session) Read(ctx context.Context, id string, args action.Args) (out ac
 	r := s.newRun(Call{Args: args}, entry)
 	r.forCode = true
 	done, err := r.perform(ctx)
-	done.output.Value = done.masker.Apply(done.output.Value)
-	return done.output, err
+	return done.masker.Output(done.output), err
 }
 
-// tidyError makes a panic fail its call alone, and keeps a message within the
-// size limit. It must be deferred.
+// tidyError makes a panic fail its call alone, and keeps a message masked and
+// within the size limit. It must be deferred.
 func (s *Session) tidyError(err *error) {
 	if cause := recover(); cause != nil {
 		*err = panicked(cause)
+	}
+	if *err == nil {
+		return
+	}
+	if shown := s.engine.options.masker().Text((*err).Error()); shown != (*err).Error() {
+		masked := Error{Code: ErrorCode(*err)}
+		if failure, ok := errors.AsType[*Error](*err); ok {
+			masked = *failure
+		}
+		masked.Message = shown
+		*err = &masked
 	}
 	limit := s.engine.options.MaxResultBytes
 	if failure, ok := errors.AsType[*Error](*err); ok && len((*err).Error()) > limit {

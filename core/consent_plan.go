@@ -16,6 +16,8 @@ type plan struct {
 	writes []ledger.Write
 	// partial is set when the code could not go on without GitLab's answers.
 	partial bool
+	// masker is for the question, which shows no secret whatever the settings.
+	masker view.Masker
 }
 
 const mayFollow = "Further writes may follow, which depend on GitLab's answers to these."
@@ -39,7 +41,7 @@ func (p *plan) question() action.Question {
 	for _, write := range p.writes {
 		line := write.String()
 		if details := write.Request.With("method", nil).With("path", nil); details != "{}" {
-			line += fmt.Sprintf(" %.600s", view.Masker{}.Apply(details))
+			line += fmt.Sprintf(" %.600s", p.masker.Apply(details))
 		}
 		lines = append(lines, line)
 	}
@@ -48,7 +50,7 @@ func (p *plan) question() action.Question {
 	}
 	return action.Question{
 		Key:     "confirm-" + ledger.Digest(p.writes, p.harms),
-		Message: strings.Join(append(lines, "Go ahead?"), "\n"),
+		Message: p.masker.Text(strings.Join(append(lines, "Go ahead?"), "\n")),
 	}
 }
 

@@ -93,6 +93,8 @@ func (e *env) Recall(key string) string { return e.run.session.memory.Get(key) }
 
 func (e *env) Shown() bool { return !e.inner && !e.run.forCode }
 
+func (e *env) Mask(text string) string { return e.entry.engine.options.masker().Text(text) }
+
 func (e *env) Ask(ctx context.Context, question action.Question) (action.Answer, error) {
 	return e.run.user.ask(ctx, question)
 }

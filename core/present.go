@@ -13,6 +13,11 @@ import (
 // maxNextSteps bounds the follow-ups that a result suggests.
 const maxNextSteps = 3
 
+// masker hides what no result of this engine may show.
+func (o *Options) masker() view.Masker {
+	return view.Masker{Off: o.RevealSecrets, Option: o.Names.RevealSecrets}
+}
+
 // presenter is the last step: it turns an outcome into a Result.
 type presenter struct {
 	engine *Engine
@@ -58,13 +63,17 @@ func (p presenter) input(entry *Entry, done outcome) view.Input {
 		in.ResourceURI = options.ResourceURI(cmp.Or(entry.AliasOf, entry.ID), args)
 	}
 	if entry.Kind == action.Read && done.output.Value == "[]" {
-		in.Output.Notices = append(in.Output.Notices, fmt.Sprintf("Nothing matches %.300s.", action.Marshal(args)))
+		in.Output.Notices = append(in.Output.Notices, nothingMatches(args, done.masker))
 	}
 	if done.output.Value == "" {
 		in.Action = &action.Action{Kind: entry.Kind, View: view.Whole}
 		in.Output.Value = bareReceipt(entry, args, done.writes)
 	}
 	return in
+}
+
+func nothingMatches(args action.Args, masker view.Masker) string {
+	return fmt.Sprintf("Nothing matches %.300s.", masker.Text(string(action.Marshal(args))))
 }
 
 // withoutHidden drops the defaults that are not the caller's to repeat in a next call.

@@ -46,7 +46,7 @@ func TestFieldsAndMasking(t *testing.T) {
 	for _, c := range [][2]string{{"project.get", `"*"`}, {"project.get", `"runners_token"`}, {"ci_variable.list", `"value"`}} {
 		result := b.call(c[0], `{"project_id":1,"fields":`+c[1]+`}`)
 		lacks(t, string(result.Value)+result.Text, "s3cret")
-		contains(t, result.Text, "GITLAB_MCP_REVEAL_SECRETS")
+		contains(t, result.Text, "[masked, see Options.RevealSecrets]")
 	}
 	read, err := b.session.Read(t.Context(), "project.get", action.Args{"project_id": 1})
 	if lacks(t, string(read.Value), "s3cret"); err != nil || read.Value.Str("ssh_url_to_repo") != "ssh://git@git.example.com/a.git" {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/ledger"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/secret"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
 )
 
@@ -98,6 +99,7 @@ func (r *run) withConsent(ctx context.Context) (outcome, error) {
 		return outcome{args: done.args, plan: plan}, nil
 	}
 	if len(plan.harms) > 0 {
+		plan.masker.Option = r.session.engine.options.Names.RevealSecrets
 		// Someone who has just filled in a form is there to be asked.
 		if err := r.user.agree(ctx, plan, r.call.AskToConfirm || r.user.hasAnswered()); err != nil {
 			return done, err
@@ -144,11 +146,12 @@ func (r *run) execute(
 // GitLab repeat it. It comes last, so that what a job writes back is unchanged.
 func redact(port Redactor, done *outcome, err error) error {
 	out := &done.output
-	clean := action.JSON(port.Redact(string(out.Value)))
-	if clean != out.Value {
+	if text := string(out.Value); port.Redact(text) != text {
+		// A token of GitLab's shape gets the usual placeholder, which an edit can match.
+		text = secret.ShowOnly(text, func(hidden string) bool { return port.Redact(hidden) != hidden })
+		out.Value = action.JSON(port.Redact(text))
 		out.Notices = append(out.Notices, "This server's own token was in the answer, and is shown as a placeholder.")
 	}
-	out.Value = clean
 	for i, notice := range out.Notices {
 		out.Notices[i] = port.Redact(notice)
 	}

@@ -21,6 +21,9 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
 )
 
+// statusAccepted answers a write that GitLab will carry out later.
+const statusAccepted = 202
+
 // sender is the third step: the one place where an action's request leaves.
 type sender struct {
 	options  *Options
@@ -88,7 +91,7 @@ func (s *sender) send(ctx context.Context, entry *Entry, args action.Args, room 
 	if out.Status == 304 {
 		out.Notices = append(out.Notices, "Nothing changed: it was already so.")
 	}
-	if entry.Kind != action.Read && out.Value.IsObject() {
+	if entry.Kind != action.Read && out.Status != statusAccepted && out.Value.IsObject() {
 		out.Notices = append(out.Notices, view.Ignored(entry.spec(), args, out.Value)...)
 	}
 	return out, x.finish(nil)
@@ -243,9 +246,8 @@ func (s *sender) noteForMasking(entry *Entry, value action.JSON) {
 func (s *sender) masker() view.Masker {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return view.Masker{
-		Off: s.options.RevealSecrets, Reveals: s.top.action.Reveals,
-		PlainValues: s.top.action.PlainValues || s.plainValues && !s.variables,
-		LoneValues:  s.rawGraphQL,
-	}
+	masker := s.options.masker()
+	masker.Reveals, masker.LoneValues = s.top.action.Reveals, s.rawGraphQL
+	masker.PlainValues = s.top.action.PlainValues || s.plainValues && !s.variables
+	return masker
 }

@@ -43,6 +43,11 @@ type Env interface {
 	// and not to another action, a resource or a prompt.
 	Shown() bool
 
+	// Mask returns a text as a result shows it, with placeholders for tokens and
+	// invisible characters. Use it on a line before searching it or cutting
+	// inside it, since a piece of a token is not recognised.
+	Mask(text string) string
+
 	// Ask puts a form to the user. Return its error unchanged: the call may be
 	// run again from the start with the answers so far, so Ask fails once a
 	// write has been sent.

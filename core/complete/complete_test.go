@@ -51,7 +51,7 @@ func TestSuggestions(t *testing.T) {
 		{name: "from", typed: "v1", options: core.Options{Exclude: []string{"tag.list"}}, want: "{[v1 fix-v1] 2 false}"},
 		{name: "issue_iid", typed: "12", options: core.Options{Exclude: []string{"issue.list"}}, want: "{[] 0 false}"},
 		{name: "branch", options: core.Options{AllowedNamespaces: []string{"acme"}}, want: "{[] 0 false}"},
-		{name: "label", want: "{[https://[masked, see GITLAB_MCP_REVEAL_SECRETS]@example.com] 1 false}"},
+		{name: "label", want: "{[https://[masked, see Options.RevealSecrets]@example.com] 1 false}"},
 	} {
 		gitlab := new(coretest.REST).
 			On("GET /projects", 200, `[{"path_with_namespace":"old/acme/site"},{"path_with_namespace":"acme/shop"}]`).

@@ -164,7 +164,7 @@ func TestTheLatestPipelineFallsBack(t *testing.T) {
 
 func TestSecretsAreMaskedAndNumbersExact(t *testing.T) {
 	gitlab := new(coretest.REST).On("GET /projects/7", 200, `{"id":9007199254740993,"web_url":"https://ana:secret@example.com/a","runners_token":"secret","description":null}`)
-	const want = `{"id":9007199254740993,"web_url":"https://[masked, see GITLAB_MCP_REVEAL_SECRETS]@example.com/a","description":null}`
+	const want = `{"id":9007199254740993,"web_url":"https://[masked, see Options.RevealSecrets]@example.com/a","description":null}`
 	if got := mustRead(t, gitlab, "").Text; got != want {
 		t.Errorf("got %s", got)
 	}

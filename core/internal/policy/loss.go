@@ -7,7 +7,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/reference"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/secret"
 )
 
 // Losses judges the arguments that a caller gave a write for what they would
@@ -15,8 +15,8 @@ import (
 // is for one that it cannot.
 func Losses(_ *param.Spec, args action.Args) (harms []string, err error) {
 	param.Walk("", args, func(name, text string) {
-		masked := strings.TrimSpace(text) == view.Mask || strings.Contains(text, "://"+view.Mask+"@") ||
-			reference.IsURL(text) && strings.Contains(text, "="+view.Mask)
+		mask := secret.Placeholder(text)
+		masked := mask != "" && (strings.TrimSpace(text) == mask || reference.IsURL(text))
 		if masked {
 			err = fmt.Errorf("%s holds the mask and not the secret, and writing it would destroy the real value. "+
 				"Leave it out, or give the real one", name)

@@ -10,8 +10,6 @@ import (
 
 const (
 	markStart, markEnd = "⟦", "⟧"
-	// firstInvisibleByte is the lowest byte that starts a character outside ASCII.
-	firstInvisibleByte = 0xC2
 
 	softHyphen    = '\u00ad'
 	byteOrderMark = '\ufeff'

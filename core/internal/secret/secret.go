@@ -7,7 +7,9 @@ package secret
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/lazy"
 )
@@ -29,22 +31,42 @@ func Show(text string) string { return replace(text, Find(text)) }
 // MarkInvisible is Show for a caller who may see tokens.
 func MarkInvisible(text string) string { return replace(text, find(text, false)) }
 
-// find is one pass, which costs a few comparisons for a byte of plain ASCII.
+// ShowOnly is Show for the spans whose content is chosen.
+func ShowOnly(text string, chosen func(hidden string) bool) string {
+	spans := slices.DeleteFunc(Find(text), func(span Span) bool { return !chosen(text[span.Start:span.End]) })
+	return replace(text, spans)
+}
+
+// MayHide is a quick test of a text, or of its JSON. If it is false, Find finds nothing.
+func MayHide(text string) bool {
+	return nextCandidate(text, 0) < len(text) || strings.Contains(text, `\u`)
+}
+
+// find makes one pass over the text.
 func find(text string, tokens bool) (spans []Span) {
-	for at := 0; at < len(text); {
+	for at := nextCandidate(text, 0); at < len(text); {
 		span := Span{End: at + 1}
-		switch first := text[at]; {
-		case first >= firstInvisibleByte:
+		if text[at] >= utf8.RuneSelf {
 			span = invisibleAt(text, at)
-		case tokens && mayStartToken(text, at):
+		} else if tokens {
 			span = tokenAt(text, at)
 		}
 		if span.Placeholder != "" {
 			spans = append(spans, span)
 		}
-		at = span.End
+		at = nextCandidate(text, span.End)
 	}
 	return spans
+}
+
+// nextCandidate returns the next offset at which a span could start, or the text's length.
+func nextCandidate(text string, from int) int {
+	for at := from; at < len(text); at++ {
+		if first := text[at]; first >= utf8.RuneSelf || secondOfPrefix[first] != 0 && startsLikeToken(text[at:]) {
+			return at
+		}
+	}
+	return len(text)
 }
 
 func replace(text string, spans []Span) string {

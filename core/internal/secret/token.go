@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
 
 // prefixes start GitLab's tokens. They are those of its doc/security/tokens
 // page, and that of runner registration tokens. A prefix counts in the middle
@@ -17,13 +21,10 @@ const (
 	shortestStump = 6
 )
 
-func mayStartToken(text string, at int) bool {
-	if at+1 == len(text) {
-		return false
-	}
-	first, second := text[at], text[at+1]
-	return first == 'g' && second == 'l' || first == 'G' && second == 'R' || first == '_' && second == 'g'
-}
+// secondOfPrefix gives the second byte of the prefixes for their first.
+var secondOfPrefix = [utf8.RuneSelf]byte{'g': 'l', 'G': 'R', '_': 'g'}
+
+func startsLikeToken(text string) bool { return len(text) > 1 && text[1] == secondOfPrefix[text[0]] }
 
 // tokenAt returns the token that starts at an offset. If there is none, the
 // span has no placeholder and ends where the search goes on.
@@ -61,4 +62,9 @@ func isBase64(b byte) bool {
 func looksRandom(body string) bool {
 	mixedCase := body != strings.ToLower(body) && body != strings.ToUpper(body)
 	return mixedCase || strings.ContainsAny(body, "0123456789")
+}
+
+// HasToken reports whether a text holds a token.
+func HasToken(text string) bool {
+	return slices.ContainsFunc(Find(text), func(span Span) bool { return HasMask(span.Placeholder) })
 }

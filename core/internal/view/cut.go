@@ -1,8 +1,6 @@
 package view
 
 import (
-	"errors"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -12,26 +10,6 @@ import (
 // position is a place in a JSON value: the index of an item or member at each
 // level, and last a byte offset into a text.
 type position []int
-
-func parsePosition(text string) (position, error) {
-	var at position
-	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '.' }) {
-		n, err := strconv.Atoi(part)
-		if err != nil || n < 0 {
-			return nil, errors.New("continue_from must come unchanged from the next_call of a cut result")
-		}
-		at = append(at, n)
-	}
-	return at, nil
-}
-
-func (p position) String() string {
-	parts := make([]string, len(p))
-	for i, n := range p {
-		parts[i] = strconv.Itoa(n)
-	}
-	return strings.Join(parts, ".")
-}
 
 func (p position) split() (int, position) {
 	if len(p) == 0 {
@@ -56,7 +34,7 @@ const (
 
 // cut returns the part of value that starts at from and fits in about room
 // bytes, and where the next part starts, which is nil at the end. It cuts
-// between items where it can, then between lines, then between characters.
+// between items where it can, then between lines, words and characters.
 func cut(value action.JSON, from position, room int) (action.JSON, position) {
 	room = max(room, leastRoom)
 	switch {
@@ -73,81 +51,119 @@ func cut(value action.JSON, from position, room int) (action.JSON, position) {
 	}
 }
 
+// cutArray splits only its first item, so that the others come whole if they can.
 func cutArray(items []action.JSON, from position, room int) (action.JSON, position) {
-	first, inner := from.split()
-	var parts []string
+	first, inside := from.split()
+	if first >= len(items) {
+		return "[]", nil
+	}
+	part, rest := cut(items[first], inside, room)
+	if rest != nil {
+		return "[" + part + "]", append(position{first}, rest...)
+	}
+	parts := []string{string(part)}
+	room -= wireSize(part) + len(",")
 	var next position
-	for i := first; i < len(items) && next == nil; i++ {
-		part := items[i]
-		if i == first {
-			if part, inner = cut(part, inner, room); inner != nil {
-				next = append(position{i}, inner...)
-			}
-		} else if wireSize(part) > room {
+	for i := first + 1; i < len(items); i++ {
+		size := wireSize(items[i])
+		if size > room {
 			next = position{i}
 			break
 		}
-		parts, room = append(parts, string(part)), room-wireSize(part)-1
+		parts = append(parts, string(items[i]))
+		room -= size + len(",")
 	}
 	return action.JSON("[" + strings.Join(parts, ",") + "]"), next
 }
 
-func cutObject(object action.JSON, from position, room int) (action.JSON, position) {
-	var names, values []action.JSON
-	small := 0
+// member is one member of an object. Its name is quoted.
+type member struct {
+	name, value action.JSON
+	// repeated is set if every part of the object shows it.
+	repeated bool
+}
+
+func (m member) size() int { return wireSize(m.name) + wireSize(m.value) + len(":,") }
+
+// membersOf returns an object's members, and the room that the repeated ones take.
+func membersOf(object action.JSON) (members []member, repeatedSize int) {
 	for name, value := range object.Members() {
-		names, values = append(names, quote(name)), append(values, value)
-		if size := wireSize(quote(name) + value); size <= smallMember {
-			small += size + 2
+		m := member{name: quote(name), value: value}
+		if m.repeated = m.size() <= smallMember; m.repeated {
+			repeatedSize += m.size()
 		}
+		members = append(members, m)
 	}
-	// The choice must not depend on room, which differs from part to part.
-	repeatSmall := small <= MinimumBudget/4
-	if repeatSmall {
-		room -= small
+	// The choice must not depend on the room, which differs from part to part.
+	if repeatedSize <= MinimumBudget/4 {
+		return members, repeatedSize
 	}
-	first, inner := from.split()
+	for i := range members {
+		members[i].repeated = false
+	}
+	return members, 0
+}
+
+func cutObject(object action.JSON, from position, room int) (action.JSON, position) {
+	members, repeatedSize := membersOf(object)
+	room -= repeatedSize
+	first, inside := from.split()
 	var parts []string
 	var next position
 	started := false
-	for i, value := range values {
-		switch size := wireSize(names[i] + value); {
-		case repeatSmall && size <= smallMember:
+	for i, m := range members {
+		switch {
+		case m.repeated:
 		case i < first || next != nil:
 			continue
-		case started && size > room && room < smallMember:
+		case started && m.size() > room && room < smallMember:
 			next = position{i}
 			continue
 		default:
 			if i != first {
-				inner = nil
+				inside = nil
 			}
-			if value, inner = cut(value, inner, room-len(names[i])); inner != nil {
-				next = append(position{i}, inner...)
+			var rest position
+			if m.value, rest = cut(m.value, inside, room-len(m.name)); rest != nil {
+				next = append(position{i}, rest...)
 			}
-			started, room = true, room-wireSize(names[i]+value)-2
+			started = true
+			room -= m.size()
 		}
-		parts = append(parts, string(names[i]+":"+value))
+		parts = append(parts, string(m.name+":"+m.value))
 	}
 	return action.JSON("{" + strings.Join(parts, ",") + "}"), next
 }
 
 func cutText(text string, from position, room int) (action.JSON, position) {
 	start, _ := from.split()
-	start = min(start, len(text))
-	part := text[start:min(len(text), start+room)]
-	for size := wireSize(action.Marshal(part)); size > room && len(part) > utf8.UTFMax; size = wireSize(action.Marshal(part)) {
-		part = part[:max(len(part)*room/size, utf8.UTFMax)]
+	rest := text[min(start, len(text)):]
+	end := fitting(rest, room)
+	if end == len(rest) {
+		return action.Marshal(rest), nil
 	}
-	end := start + len(part)
-	if end == len(text) {
-		return action.Marshal(part), nil
+	// A line break is the best place, unless it would leave a scrap of a part.
+	if line := strings.LastIndexByte(rest[:end], '\n'); line >= end/2 {
+		end = line + 1
+	} else if blank := strings.LastIndexAny(rest[:end], " \n"); blank >= end/2 {
+		end = blank + 1
 	}
-	if line := strings.LastIndexByte(part, '\n'); line >= 0 {
-		end = start + line + 1
-	}
-	for end > start+1 && !utf8.RuneStart(text[end]) {
+	for end > 1 && !utf8.RuneStart(rest[end]) {
 		end--
 	}
-	return action.Marshal(text[start:end]), position{end}
+	return action.Marshal(rest[:end]), position{start + end}
+}
+
+// fitting returns how many bytes of a text fit in room once they are escaped.
+// That is at least one character.
+func fitting(text string, room int) int {
+	length := min(len(text), room)
+	for length > utf8.UTFMax {
+		size := wireSize(action.Marshal(text[:length]))
+		if size <= room {
+			break
+		}
+		length = max(length*room/size, utf8.UTFMax)
+	}
+	return length
 }

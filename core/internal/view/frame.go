@@ -1,12 +1,12 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
 )
 
 // nextCall is a call that continues a result.
@@ -25,51 +25,64 @@ type frame struct {
 	next        []string
 }
 
-func (in *Input) frame(part action.JSON, next position) frame {
-	f := frame{value: part, resourceURI: in.ResourceURI, next: in.Next}
+// frame surrounds a part of the value. If another part follows, next is its bookmark.
+func (in *Input) frame(part action.JSON, next string) frame {
+	f := frame{value: part, resourceURI: in.ResourceURI, next: in.Next, page: in.page(part, next != "")}
 	if in.Demo {
 		f.notices = append(f.notices, DemoNotice)
 	}
-	change, args := in.Output.Continue, in.Args.With(action.Args{"continue_from": nil})
-	if next != nil && in.Action.Kind == action.Read {
+	change := in.Output.Continue
+	switch {
+	case next == "":
+	case in.Action.Kind == action.Read:
 		f.notices = append(f.notices, "Cut to the size limit. next_call gives the rest.")
-		change = action.Args{"continue_from": next.String()}
-	} else if next != nil && in.Preview {
+		change = action.Args{param.ContinueFrom: next}
+	case in.Preview:
 		f.notices = append(f.notices, "Cut to the size limit.")
-	} else if next != nil {
+	default:
 		f.notices = append(f.notices, "The write is done, and its answer is cut to the size limit. Do not repeat it.")
 	}
+	// The next call and the action's notices may each take this much.
+	share := in.Budget / 4
 	if len(change) > 0 {
+		args := in.Args.With(action.Args{param.ContinueFrom: nil})
 		f.nextCall = &nextCall{in.Action.ID, args.With(change)}
-		if wireSize(action.Marshal(f.nextCall)) > in.Budget/4 {
+		if wireSize(action.Marshal(f.nextCall)) > share {
 			f.nextCall.Params = change
 			f.notices = append(f.notices, "Add the params of next_call to those of this call.")
 		}
 	}
-	room := in.Budget / 4
 	for _, notice := range in.Output.Notices {
-		if room > 0 && !slices.Contains(f.notices, notice) {
-			f.notices = append(f.notices, fmt.Sprintf("%.*s", room, notice))
-			room -= wireSize(action.Marshal(notice))
+		if share > 0 && !slices.Contains(f.notices, notice) {
+			f.notices = append(f.notices, fmt.Sprintf("%.*s", share, notice))
+			share -= wireSize(action.Marshal(notice))
 		}
 	}
-	if in.Action.Kind == action.Read && holdsProse(part) {
-		f.notices = append(f.notices, DataNotice)
-	}
-	if part.IsArray() {
-		page := *cmp.Or(in.Output.Page, &action.Page{})
-		if in.Output.Page == nil {
-			page.TotalItems = new(len(in.Output.Value.Items("")))
+	if in.Action.Kind == action.Read {
+		f.notices = append(f.notices, in.Masker.notices(part)...)
+		if holdsProse(part) {
+			f.notices = append(f.notices, DataNotice)
 		}
-		if next != nil {
-			// The next page would skip the rest of this one.
-			page.HasMore, page.NextPage, page.NextCursor = true, 0, ""
-		}
-		f.page = &page
-	} else {
-		f.page = in.Output.Page
 	}
 	return f
+}
+
+// page says where a part of a list stands.
+func (in *Input) page(part action.JSON, isCut bool) *action.Page {
+	if !part.IsArray() {
+		return in.Output.Page
+	}
+	var page action.Page
+	if in.Output.Page != nil {
+		page = *in.Output.Page
+	} else {
+		page.TotalItems = new(in.Output.Value.Int("#"))
+	}
+	if isCut {
+		// The next page would skip the rest of this one.
+		page.HasMore, page.NextPage, page.NextCursor = true, 0, ""
+	}
+	return &page
 }
 
 func holdsProse(value action.JSON) bool {

@@ -14,7 +14,16 @@ type field struct {
 	text string
 	// items is set for a list of objects.
 	items []action.JSON
+	// empty is set for null, and for a list or object with nothing in it.
+	empty bool
 }
+
+func (f field) fitsInCell() bool {
+	return f.items == nil && len(f.text) <= longestCell && !hasLineBreak(f.text)
+}
+
+// fitsInList reports whether the field can stand between commas.
+func (f field) fitsInList() bool { return f.fitsInCell() && !strings.Contains(f.text, ",") }
 
 // flatten appends an object's members with dotted names. A list of scalars, or
 // of objects that hold one scalar each, becomes one field.
@@ -29,14 +38,15 @@ func flatten(fields []field, prefix string, value action.JSON) []field {
 		return fields
 	}
 	if !value.IsArray() || value == "[]" {
-		return append(fields, field{name: prefix, text: cmp.Or(value.Str(""), string(value))})
+		empty := value == "null" || value == "[]" || value == "{}"
+		return append(fields, field{name: prefix, text: cmp.Or(value.Str(""), string(value)), empty: empty})
 	}
 	items := value.Items("")
 	name, texts := prefix, make([]string, len(items))
 	var inner []field
 	for i, item := range items {
 		inner = flatten(inner[:0], prefix, item)
-		if len(inner) != 1 || inner[0].items != nil || i > 0 && inner[0].name != name || !isCell(inner[0].text) || strings.Contains(inner[0].text, ",") {
+		if len(inner) != 1 || !inner[0].fitsInList() || i > 0 && inner[0].name != name {
 			return append(fields, field{name: prefix, items: items})
 		}
 		name, texts[i] = inner[0].name, inner[0].text
@@ -47,15 +57,12 @@ func flatten(fields []field, prefix string, value action.JSON) []field {
 const (
 	lineBreaks  = "\n\r\v\f\u0085\u2028\u2029"
 	longestCell = 300
+	mostColumns = 40
 )
 
-func isCell(text string) bool {
-	return len(text) <= longestCell && !hasLineBreak(text)
-}
+func isLineBreak(r rune) bool { return (r < ' ' || r > '~') && strings.ContainsRune(lineBreaks, r) }
 
-func hasLineBreak(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return (r < ' ' || r > '~') && strings.ContainsRune(lineBreaks, r) })
-}
+func hasLineBreak(text string) bool { return strings.ContainsFunc(text, isLineBreak) }
 
 // Markdown writes JSON values so that no text in them can add structure.
 type Markdown struct{ strings.Builder }
@@ -78,7 +85,7 @@ func (m *Markdown) Block(language, text string) {
 
 func oneLine(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r < ' ' && r != '\t' || r > '~' && strings.ContainsRune(lineBreaks, r) {
+		if r < ' ' && r != '\t' || isLineBreak(r) {
 			return ' '
 		}
 		return r
@@ -109,22 +116,17 @@ func (m *Markdown) fields(fields []field, depth int) {
 // each item, whose heading level shows how deep it is nested.
 func (m *Markdown) list(items []action.JSON, depth int) {
 	rows := make([][]field, len(items))
-	var columns []string
-	tabular := true
+	width := 0
 	for i, item := range items {
 		name := "value"
 		if item.IsObject() {
 			name = ""
 		}
-		rows[i] = flatten(make([]field, 0, len(columns)), name, item)
-		for _, f := range rows[i] {
-			tabular = tabular && f.items == nil && isCell(f.text) && len(columns) < 40
-			if tabular && !slices.Contains(columns, f.name) {
-				columns = append(columns, f.name)
-			}
-		}
+		rows[i] = flatten(make([]field, 0, min(width, mostColumns)), name, item)
+		width = len(rows[i])
 	}
-	if !tabular {
+	columns := columnsOf(rows)
+	if columns == nil {
 		for _, row := range rows {
 			m.WriteString(strings.Repeat("#", min(depth+2, 6)) + " item\n")
 			m.fields(row, depth)
@@ -136,10 +138,40 @@ func (m *Markdown) list(items []action.JSON, depth int) {
 	for _, row := range rows {
 		clear(cells)
 		for _, f := range row {
-			cells[slices.Index(columns, f.name)] = f.text
+			if i := slices.Index(columns, f.name); i >= 0 {
+				cells[i] = f.text
+			}
 		}
 		m.Row(cells)
 	}
+}
+
+// columnsOf returns the columns of a table, or nil if the rows do not fit in
+// one. A milestone that is null in one row is a blank under milestone.title,
+// and no column of its own.
+func columnsOf(rows [][]field) []string {
+	var columns []string
+	var filled []bool
+	for _, row := range rows {
+		for _, f := range row {
+			i := slices.Index(columns, f.name)
+			if i < 0 {
+				i, columns, filled = len(columns), append(columns, f.name), append(filled, false)
+			}
+			if !f.fitsInCell() || len(columns) > mostColumns {
+				return nil
+			}
+			filled[i] = filled[i] || !f.empty
+		}
+	}
+	kept := make([]string, 0, len(columns))
+	for i, name := range columns {
+		isInside := func(other string) bool { return strings.HasPrefix(other, name+".") }
+		if filled[i] || !slices.ContainsFunc(columns, isInside) {
+			kept = append(kept, name)
+		}
+	}
+	return kept
 }
 
 // Header starts a table.
@@ -160,9 +192,10 @@ func (m *Markdown) Row(cells []string) {
 	m.WriteString("|\n")
 }
 
-// inline keeps HTML, which could be a heading or a table, from being rendered.
+// inline keeps HTML, images and links from being rendered. A link by reference
+// needs a definition at the start of a line, where no text of GitLab's stands.
 func inline(text string) string {
-	if !strings.Contains(text, "<") {
+	if !strings.Contains(text, "<") && !strings.Contains(text, "](") {
 		return text
 	}
 	ticks := backticks(text, 1)
@@ -176,7 +209,9 @@ func inline(text string) string {
 func backticks(text string, n int) string {
 	run := 0
 	for i := range len(text) {
-		if run++; text[i] != '`' {
+		if text[i] == '`' {
+			run++
+		} else {
 			run = 0
 		}
 		n = max(n, run+1)

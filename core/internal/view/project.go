@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/secret"
 )
 
 // selection is a tree of the fields to show. One without children takes its
@@ -14,7 +15,9 @@ type selection struct {
 	name     string
 	quoted   string
 	children []*selection
-	whole    bool
+	// places holds the index of each child, once there are too many to search.
+	places map[string]int
+	whole  bool
 	// keepEmpty shows null and empty values, and dropZero hides false and 0.
 	keepEmpty, dropZero bool
 }
@@ -37,16 +40,36 @@ func (s *selection) add(paths []string, keepEmpty bool) *selection {
 	return s
 }
 
+// mostSearched is the number of children up to which a search beats a map.
+const mostSearched = 32
+
+// index returns the place of a child, or -1.
 func (s *selection) index(name string) int {
-	return slices.IndexFunc(s.children, func(c *selection) bool { return c.name == name })
+	if s.places == nil {
+		return slices.IndexFunc(s.children, func(c *selection) bool { return c.name == name })
+	}
+	if i, ok := s.places[name]; ok {
+		return i
+	}
+	return -1
 }
 
+// child returns the named child, which it adds if need be.
 func (s *selection) child(name string) *selection {
 	if i := s.index(name); i >= 0 {
 		return s.children[i]
 	}
-	s.children = append(s.children, &selection{name: name, quoted: string(quote(name))})
-	return s.children[len(s.children)-1]
+	added := &selection{name: name, quoted: quoteName(name)}
+	s.children = append(s.children, added)
+	if len(s.children) > mostSearched {
+		if s.places == nil {
+			s.places = map[string]int{}
+		}
+		for i := len(s.places); i < len(s.children); i++ {
+			s.places[s.children[i].name] = i
+		}
+	}
+	return added
 }
 
 // projector writes the selected parts of a value, masked.
@@ -77,7 +100,7 @@ func (p *projector) value(name string, value, parent action.JSON, s *selection) 
 		p.out = append(p.out, '{')
 		inner := &selection{whole: true, keepEmpty: s.keepEmpty, dropZero: s.dropZero}
 		for key, member := range value.Members() {
-			p.member(key, string(quote(key)), member, value, inner)
+			p.member(key, quoteName(key), member, value, inner)
 		}
 		p.out = append(p.out, '}')
 	default:
@@ -103,7 +126,11 @@ func (p *projector) member(name, quoted string, value, parent action.JSON, s *se
 	p.out = append(append(p.out, quoted...), ':')
 	start := len(p.out)
 	p.value(name, value, parent, s)
-	switch string(p.out[start:min(len(p.out), start+6)]) {
+	written := p.out[start:]
+	if len(written) > len("false") {
+		return
+	}
+	switch string(written) {
 	case "null", `""`, "[]", "{}":
 		// An empty file or list of results is an answer in itself.
 		if !s.keepEmpty && name != "content" {
@@ -122,6 +149,9 @@ func (p *projector) separate() {
 	}
 }
 
+// quoteName is for the name of a member, which can be somebody's text too.
+func quoteName(name string) string { return string(quote(secret.Show(name))) }
+
 func quote(text string) action.JSON {
 	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
 		return action.Marshal(text)
@@ -132,7 +162,9 @@ func quote(text string) action.JSON {
 // identifying are the members that stand for a nested object in the general
 // rule: the first row whose first member it has.
 var identifying = sync.OnceValue(func() (rows []*selection) {
-	for _, row := range []string{"username id", "path_with_namespace id", "full_path id", "short_id title", "iid title state status"} {
+	for _, row := range []string{
+		"username id", "path_with_namespace id", "full_path id", "short_id title", "iid title state status",
+	} {
 		rows = append(rows, new(selection).add(strings.Fields(row), false))
 	}
 	return rows
@@ -157,9 +189,9 @@ func general(value action.JSON, nested bool) *selection {
 			if child := s.child(name); len(child.children) == 0 || member.IsObject() || member.IsArray() {
 				child.merge(general(member, true))
 			}
-		}
-		if len(s.children) > manyMembers {
-			return &selection{whole: true}
+			if len(s.children) > manyMembers {
+				return &selection{whole: true}
+			}
 		}
 	}
 	s.whole = len(s.children) == 0

@@ -13,7 +13,8 @@ import (
 func render(t *testing.T, value action.JSON, v *action.View, from string) (action.JSON, string) {
 	t.Helper()
 	structured, text, err := Render(Input{
-		Action: &action.Action{ID: "x.get", Kind: action.Read, View: v}, Output: action.Output{Value: value}, From: from, Budget: MinimumBudget,
+		Action: &action.Action{ID: "x.get", Kind: action.Read, View: v},
+		Output: action.Output{Value: value}, From: from, Budget: MinimumBudget,
 	})
 	if err != nil || !json.Valid([]byte(structured)) {
 		t.Fatalf("%v: %s", err, structured)
@@ -22,7 +23,8 @@ func render(t *testing.T, value action.JSON, v *action.View, from string) (actio
 }
 
 func TestViews(t *testing.T) {
-	const issue = `{"b":false,"a":0,"e":"","n":null,"_links":{"x":"y"},"who":[{"id":1,"username":"ana","state":"active"}],"o":{"p":{"q":1,"r":null}}}`
+	const issue = `{"b":false,"a":0,"e":"","n":null,"_links":{"x":"y"},` +
+		`"who":[{"id":1,"username":"ana","state":"active"}],"o":{"p":{"q":1,"r":null}}}`
 	for v, want := range map[*action.View]string{
 		{List: "who.username a?", Detail: "b e n missing"}: `{"who":[{"username":"ana"}],"b":false}`,
 		{List: "o"}:           `{"o":{"p":{"q":1}}}`,
@@ -108,10 +110,10 @@ func TestOneLongLineIsCutBetweenCharacters(t *testing.T) {
 }
 
 func FuzzRender(f *testing.F) {
-	f.Add(`[{"a":[1,{"b":"x\ny"}],"token":"t"},null,3]`, "0.1")
+	f.Add(`[{"a":[1,{"b":"x\ny"}],"token":"t"},null,3]`, "0.1-0-0")
 	f.Add(`{"":{"":[[]]},"key":"k","value":"v"}`, "")
 	f.Fuzz(func(t *testing.T, value, from string) {
-		if _, err := parsePosition(from); err == nil && json.Valid([]byte(value)) {
+		if _, _, err := (parted{}).resume(from); err == nil && json.Valid([]byte(value)) {
 			render(t, action.JSON(strings.TrimSpace(value)), nil, from)
 		}
 	})
