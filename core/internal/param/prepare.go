@@ -156,7 +156,7 @@ func coerceMembers(params []action.Param, args action.Args) error {
 			args[p.Name] = p.Default
 		}
 		if !args.Has(p.Name) {
-			if p.Required {
+			if p.Required && p.Infer == nil {
 				missing = append(missing, p.Name)
 			}
 			continue

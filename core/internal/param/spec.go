@@ -161,6 +161,9 @@ func overlay(p, change action.Param) action.Param {
 	p.Hidden, p.Local, p.InExample = p.Hidden || change.Hidden, p.Local || change.Local, p.InExample || change.InExample
 	p.Required = (p.Required || change.Required) && !change.Optional && !p.Hidden && p.Default == ""
 	p.RefersTo = cmp.Or(change.RefersTo, p.RefersTo)
+	if change.Infer != nil {
+		p.Infer = change.Infer
+	}
 	p.Since, p.Older = cmp.Or(change.Since, p.Since), cmp.Or(change.Older, p.Older)
 	if change.Enum != nil {
 		p.Enum = change.Enum
