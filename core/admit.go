@@ -41,7 +41,7 @@ func (a *admitter) admit(
 		}
 	}
 	if a.readOnly && entry.Kind != action.Read {
-		return nil, nil, Errorf(Withheld, "%s writes, and this call may only read.", entry.ID)
+		return nil, nil, errMayOnlyRead(entry)
 	}
 	if args, notices, err = a.prepare(ctx, entry, given, inner); err != nil {
 		return nil, nil, err
@@ -64,6 +64,10 @@ func (a *admitter) admit(
 		}
 	}
 	return args, notices, nil
+}
+
+func errMayOnlyRead(entry *Entry) error {
+	return Errorf(Withheld, "%s writes, and this call may only read.", entry.ID)
 }
 
 // prepare coerces the arguments, and fills in a project that the call leaves out.

@@ -14,6 +14,7 @@ type Call struct {
 	// Action is any name that Engine.Entry takes.
 	Action string
 	// Args are coerced as the action's parameters require, and are not changed.
+	// Every action also takes "scan" and "each": see docs/scan-and-each.md.
 	Args action.Args
 	// Confirm allows a destructive call, as does an argument "confirm".
 	Confirm bool
@@ -82,6 +83,17 @@ func (s *Session) Call(ctx context.Context, call Call) (result *Result, err erro
 		call.Confirm = call.Confirm || confirmed == true
 		call.Args = call.Args.With(action.Args{"confirm": nil})
 	}
+	args, err := splitBulk(entry.spec(), call.Args)
+	if err != nil {
+		return nil, err
+	}
+	if call.Args = args.own; args.scan != nil || args.each != nil {
+		done, err := s.newBulk(call, entry).perform(ctx, entry, args)
+		if err != nil {
+			return nil, err
+		}
+		return s.presenter().presentReport(entry, args.joined(), done)
+	}
 	done, err := s.newRun(call, entry).perform(ctx)
 	if err != nil {
 		return nil, err
@@ -91,7 +103,8 @@ func (s *Session) Call(ctx context.Context, call Call) (result *Result, err erro
 
 // Read runs an action that only reads, and returns its answer with secrets
 // masked, but with no view and no size limit. The id is any name that
-// Engine.Entry takes, and the errors are those of Call.
+// Engine.Entry takes, and the errors are those of Call. With "scan" or "each"
+// the answer is the table that Call would give, uncut.
 func (s *Session) Read(ctx context.Context, id string, args action.Args) (out action.Output, err error) {
 	defer s.tidyError(&err)
 	entry, ok := s.engine.Entry(id)
@@ -101,7 +114,16 @@ func (s *Session) Read(ctx context.Context, id string, args action.Args) (out ac
 	if entry.Kind != action.Read {
 		return out, Errorf(Invalid, "%s is not a read.", id)
 	}
-	r := s.newRun(Call{Args: args}, entry)
+	split, err := splitBulk(entry.spec(), args)
+	if err != nil {
+		return out, err
+	}
+	if split.scan != nil || split.each != nil {
+		done, err := s.newBulk(Call{}, entry).perform(ctx, entry, split)
+		out = action.Output{Value: done.value, Notices: done.notices, Continue: done.next}
+		return s.engine.options.reportMasker(entry).Output(out), err
+	}
+	r := s.newRun(Call{Args: split.own}, entry)
 	r.forCode = true
 	done, err := r.perform(ctx)
 	return done.masker.Output(done.output), err

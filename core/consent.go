@@ -48,6 +48,13 @@ func newGate(options *Options, top *Entry, confirmed bool) *gate {
 	return g
 }
 
+// rehearse makes the call's first attempt a rehearsal, whatever it meets.
+func (g *gate) rehearse() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.rehearsing = true
+}
+
 // raise judges what the call is about to do.
 func (g *gate) raise(harms []string) error {
 	if len(harms) == 0 {
@@ -149,7 +156,7 @@ func (g *gate) open(agreed *plan) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.rehearsing = false
-	if len(agreed.harms) > 0 {
+	if len(agreed.harms) > 0 && !g.confirmed {
 		g.agreed = agreed
 	}
 }

@@ -11,4 +11,5 @@
 //	present  the answer is projected, masked and cut to size
 //
 // run.go strings them together, and env.go lets an action's code take them again.
+// A call with scan or each takes them once for each page or target (bulk.go).
 package core

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -118,7 +119,7 @@ func (e *env) Room() int {
 	if !e.Shown() {
 		return unlimitedRoom
 	}
-	return e.entry.engine.options.MaxResultBytes - frameBytes
+	return cmp.Or(e.run.room, e.entry.engine.options.MaxResultBytes-frameBytes)
 }
 
 func (e *env) BaseURL() string { return e.run.session.conn.URL }

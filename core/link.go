@@ -15,17 +15,22 @@ type link struct {
 	rest    REST
 	graphQL GraphQL
 	names   *OptionNames
+	quota   quota
 }
 
 func (l *link) do(ctx context.Context, request *Request) (*Response, error) {
-	return l.rest.Do(ctx, request)
+	response, err := l.rest.Do(ctx, request)
+	l.quota.note(response)
+	return response, err
 }
 
 func (l *link) operate(ctx context.Context, operation *Operation) (*Response, error) {
 	if l.graphQL == nil {
 		return nil, Errorf(Unavailable, "This session has no GraphQL port.")
 	}
-	return l.graphQL.Do(ctx, operation)
+	response, err := l.graphQL.Do(ctx, operation)
+	l.quota.note(response)
+	return response, err
 }
 
 // get makes one of the engine's own reads.

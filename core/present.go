@@ -13,9 +13,19 @@ import (
 // maxNextSteps bounds the follow-ups that a result suggests.
 const maxNextSteps = 3
 
+// scanHint goes with the first page of a longer list.
+const scanHint = "To count, filter or rank all pages in one call, add scan: {where, group_by, stats, sort, top}."
+
 // masker hides what no result of this engine may show.
 func (o *Options) masker() view.Masker {
 	return view.Masker{Off: o.RevealSecrets, Option: o.Names.RevealSecrets}
+}
+
+// reportMasker is for a report, whose rows were masked by their own runs.
+func (o *Options) reportMasker(entry *Entry) view.Masker {
+	masker := o.masker()
+	masker.Reveals, masker.PlainValues = entry.action.Reveals, true
+	return masker
 }
 
 // presenter is the last step: it turns an outcome into a Result.
@@ -32,6 +42,9 @@ func (s *Session) presenter() presenter {
 
 func (p presenter) present(entry *Entry, done outcome) (*Result, error) {
 	in := p.input(entry, done)
+	if page := done.output.Page; page != nil && page.HasMore && page.Page <= 1 && done.output.Value.IsArray() {
+		in.Output.Notices = append(in.Output.Notices, scanHint)
+	}
 	result := &Result{Shape: Detail, Image: done.output.Image, ResourceURI: in.ResourceURI}
 	if entry.Kind != action.Read {
 		result.Shape = Receipt
@@ -40,6 +53,26 @@ func (p presenter) present(entry *Entry, done outcome) (*Result, error) {
 	}
 	var err error
 	if result.Value, result.Text, err = view.Render(in); err != nil {
+		return nil, asInvalid(err)
+	}
+	return result, nil
+}
+
+// presentReport turns the answer of a call with scan or each into a Result.
+func (p presenter) presentReport(entry *Entry, args action.Args, done report) (*Result, error) {
+	result := &Result{Shape: List}
+	if entry.Kind != action.Read {
+		result.Shape = Receipt
+	}
+	var err error
+	result.Value, result.Text, err = view.Render(view.Input{
+		Action: &action.Action{ID: entry.ID, Kind: entry.Kind, View: view.Whole},
+		Args:   args, Fields: []string{"*"}, From: args.Str(param.ContinueFrom),
+		Output: action.Output{Value: done.value, Notices: done.notices, Continue: done.next},
+		Masker: p.engine.options.reportMasker(entry), Budget: p.engine.options.MaxResultBytes,
+		Demo: p.demo, Preview: done.value.Has("status"),
+	})
+	if err != nil {
 		return nil, asInvalid(err)
 	}
 	return result, nil

@@ -19,6 +19,8 @@ type run struct {
 	top     *Entry
 	// forCode is set for Session.Read, whose answer has no size limit.
 	forCode bool
+	// room, unless it is 0, is the share of the size limit that the answer has.
+	room int
 
 	gate     *gate
 	user     *user
@@ -57,9 +59,17 @@ func (s *Session) newRun(call Call, top *Entry) *run {
 	}
 }
 
-// perform runs the call to its end, and accounts for its writes.
+// perform runs the call to its end.
 func (r *run) perform(ctx context.Context) (outcome, error) {
 	done, err := r.withConsent(ctx)
+	return r.account(ctx, done, err)
+}
+
+// writesOfCall starts the ledger's report in an error.
+const writesOfCall = "The writes of this call: "
+
+// account adds the ledger to how the call ended, and takes the credential out.
+func (r *run) account(ctx context.Context, done outcome, err error) (outcome, error) {
 	done.writes = r.gate.ledger.Writes(ledger.Sent, ledger.Failed, ledger.Unknown)
 	done.masker = r.sender.masker()
 	for _, write := range done.writes {
@@ -77,7 +87,7 @@ func (r *run) perform(ctx context.Context) (outcome, error) {
 	case err == nil && !allSent:
 		done.output.Notices = append(done.output.Notices, "Not every write succeeded. "+r.gate.ledger.Report())
 	case err != nil && (len(done.writes) > 1 || len(done.writes) == 1 && allSent):
-		err = withSentence(err, "The writes of this call: "+r.gate.ledger.Report())
+		err = withSentence(err, writesOfCall+r.gate.ledger.Report())
 	}
 	if port, ok := r.session.conn.REST.(Redactor); ok {
 		err = redact(port, &done, err)

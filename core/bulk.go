@@ -1,0 +1,218 @@
+package core
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/each"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/scan"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
+)
+
+const (
+	// bulkTime is how long a call goes on starting requests. Clients give up at 60 s or so.
+	bulkTime = 40 * time.Second
+	// readsAtOnce and writesAtOnce bound the pages or targets of a call that are in flight.
+	readsAtOnce  = 8
+	writesAtOnce = 4
+)
+
+var errOutOfTime = Errorf(Timeout, "The call has used its time.")
+
+// bulkArgs are a call's arguments with the engine's two general ones set apart.
+type bulkArgs struct {
+	own action.Args
+	// scan and each are nil when absent.
+	scan, each action.Args
+}
+
+// splitBulk takes scan and each out of the arguments, and their options too
+// where a caller has put one beside the action's own parameters.
+func splitBulk(spec *param.Spec, given action.Args) (split bulkArgs, err error) {
+	split.own = given
+	if split.scan, err = split.take(spec, "scan", scan.Options); err != nil {
+		return split, err
+	}
+	split.each, err = split.take(spec, "each", []string{"projects_in"})
+	return split, err
+}
+
+func (b *bulkArgs) take(spec *param.Spec, name string, options []string) (action.Args, error) {
+	taken, switchedOn := action.Args{}, false
+	if b.own.Has(name) && spec.Find(name) == nil {
+		text := b.own.JSON(name)
+		if switchedOn = text.Str("") == "true"; !switchedOn && text.Str("") != "false" && text != "[]" {
+			var err error
+			if taken, err = action.ParseArgs(string(text)); err != nil {
+				return nil, Errorf(Invalid, "%s must be a JSON object.", name)
+			}
+		}
+		b.own = b.own.With(action.Args{name: nil})
+	}
+	for _, option := range options {
+		// GitLab's own sort is not ours, even on a route that lacks it.
+		if b.own.Has(option) && option != "sort" && spec.Find(option) == nil && !taken.Has(option) {
+			taken[option], b.own = b.own[option], b.own.With(action.Args{option: nil})
+		}
+	}
+	// Models fill what they do not use with blanks. An empty list of targets is
+	// not one, beside nothing else: without it the call would go elsewhere.
+	onlyMember := len(taken) == 1 && name == "each"
+	maps.DeleteFunc(taken, func(member string, _ any) bool {
+		text := taken.JSON(member)
+		return text == "[]" && !onlyMember || slices.Contains([]action.JSON{"", `""`, "{}", "0"}, text)
+	})
+	if len(taken) == 0 && !switchedOn {
+		return nil, nil
+	}
+	return taken, nil
+}
+
+// joined returns the arguments as a next call must repeat them.
+func (b bulkArgs) joined() action.Args {
+	all := b.own.With(nil)
+	if b.scan != nil {
+		all["scan"] = true
+	}
+	for name, options := range map[string]action.Args{"scan": b.scan, "each": b.each} {
+		if len(options) > 0 {
+			all[name] = map[string]any(options)
+		}
+	}
+	return all
+}
+
+// forTarget returns the arguments of one of the runs.
+func (b bulkArgs) forTarget(target action.Args) action.Args {
+	return b.own.With(action.Args{param.ContinueFrom: nil}).With(target)
+}
+
+// bulk is a call that takes many runs: one for each page, or each target. Every
+// run goes through the steps as a call of its own would.
+type bulk struct {
+	session *Session
+	call    Call
+	started time.Time
+	// resolver spares the runs the same look-ups, and user hears of their progress.
+	resolver *resolver
+	user     *user
+}
+
+// report is the answer of a bulk call, already projected and masked.
+type report struct {
+	value   action.JSON
+	notices []string
+	// next holds the arguments to change to go on.
+	next action.Args
+}
+
+func (s *Session) newBulk(call Call, entry *Entry) *bulk {
+	r := s.newRun(call, entry)
+	return &bulk{session: s, call: call, started: now(s.conn.Clock), resolver: r.resolver, user: r.user}
+}
+
+// newRun returns a run that asks nobody, and reports no progress of its own.
+func (b *bulk) newRun(entry *Entry, args action.Args) *run {
+	call := Call{Args: args, Confirm: b.call.Confirm, ReadOnly: b.call.ReadOnly, OnWrite: b.call.OnWrite}
+	r := b.session.newRun(call, entry)
+	r.resolver, r.admitter.resolver = b.resolver, b.resolver
+	return r
+}
+
+func (b *bulk) perform(ctx context.Context, entry *Entry, args bulkArgs) (report, error) {
+	// What would refuse every run is said once, and before any selector is read.
+	if err := b.session.access.refusal(ctx, entry); err != nil {
+		return report{}, err
+	}
+	if entry.Kind != action.Read && b.call.ReadOnly {
+		return report{}, errMayOnlyRead(entry)
+	}
+	if args.scan != nil && (entry.Kind != action.Read || args.own.Has(param.OutputPath)) {
+		return report{}, Errorf(Invalid, "scan reads a list, and %s writes. To write to what a scan finds, "+
+			`give each: {"from": {"action", "params", "scan"}}.`, entry.ID)
+	}
+	if args.each == nil {
+		return b.scanReport(ctx, entry, args, nil)
+	}
+	choice, err := each.Parse(args.each)
+	if err != nil {
+		return report{}, Errorf(Invalid, "each: %v.", err)
+	}
+	targets, notices, err := b.targets(ctx, entry, args, choice, 0)
+	if err != nil {
+		return report{}, err
+	}
+	var done report
+	switch savesFiles := entry.SavesFiles && namesOutput(args, targets); {
+	case len(targets) == 0:
+		done = report{value: `{"each":{"targets":0}}`, notices: []string{"There are no targets, so nothing was done."}}
+	case entry.Kind != action.Read && choice.Selects():
+		done, err = b.preview(ctx, entry, args, targets)
+	case entry.Kind != action.Read || savesFiles:
+		done, err = b.write(ctx, entry, args, targets)
+	case args.scan != nil:
+		done, err = b.scanReport(ctx, entry, args, targets)
+	default:
+		done, err = b.read(ctx, entry, args, targets)
+	}
+	done.notices = append(notices, done.notices...)
+	return done, err
+}
+
+func namesOutput(args bulkArgs, targets []target) bool {
+	return slices.ContainsFunc(targets, func(t target) bool { return args.forTarget(t.Args).Has(param.OutputPath) })
+}
+
+// elapsed is 0 in a session without a Clock.
+func (b *bulk) elapsed() time.Duration { return now(b.session.conn.Clock).Sub(b.started) }
+
+// pace comes before each run. It waits where GitLab's rate limit is nearly used
+// up, and fails once the call should start nothing more.
+func (b *bulk) pace(ctx context.Context) error {
+	clock := b.session.conn.Clock
+	wait := b.session.link.quota.pause(now(clock), readsAtOnce)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case b.elapsed() > bulkTime:
+		return errOutOfTime
+	case clock == nil || wait == 0:
+		return nil
+	case b.elapsed()+wait > bulkTime:
+		return Errorf(RateLimited, "GitLab's rate limit is nearly used up. Go on in %d s.", int(wait.Seconds())+1)
+	}
+	return clock.Sleep(ctx, wait)
+}
+
+// project returns a run's answer as its own result would show it, with more paths beside the view.
+func (b *bulk) project(entry *Entry, done outcome, value action.JSON, also []string) (action.JSON, []string) {
+	in := b.session.presenter().input(entry, done)
+	in.Output, in.Also = action.Output{Value: value}, also
+	return view.Project(in)
+}
+
+// named puts a target's name at the start of its row. To-dos and tags have a target of their own.
+func named(name string, row action.JSON) action.JSON {
+	if !row.IsObject() {
+		row = action.JSON("{}").With("value", row)
+	}
+	key := `{"target":`
+	if row.Get("target") != "" {
+		key = `{"each_target":`
+	}
+	return action.JSON(strings.TrimSuffix(key+string(action.Marshal(name))+","+string(row[1:len(row)-1]), ",") + "}")
+}
+
+// reason is an error as a sentence of a report.
+func reason(err error) string {
+	if ErrorCode(err) == Internal && strings.Contains(err.Error(), context.Canceled.Error()) {
+		return "The call was cancelled."
+	}
+	return fmt.Sprintf("%.700s", err)
+}

@@ -1,0 +1,106 @@
+package core
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/parallel"
+)
+
+const (
+	// rowBytes is kept for what a target's row holds beside its text, and leastShare is the least for that text.
+	rowBytes   = 400
+	leastShare = 300
+)
+
+// answer is what a read of one target gave.
+type answer struct {
+	outcome
+	err error
+}
+
+// read runs a read for every target, and makes one table of the answers.
+func (b *bulk) read(ctx context.Context, entry *Entry, args bulkArgs, targets []target) (report, error) {
+	answers := b.readShares(ctx, entry, args, targets)
+	if ctx.Err() != nil {
+		return report{}, b.session.link.failedRead(ctx.Err())
+	}
+	tally, rows := newTally(targets), []action.JSON{}
+	var notices noticeSet
+	for i, a := range answers {
+		out := a.output
+		empty := out.Value == "" || out.Value == "[]" && out.Page.Next() == nil
+		if tally.addRead(targets[i], a.err, empty); a.err != nil || empty {
+			continue
+		}
+		shown, said := b.project(entry, a.outcome, out.Value, nil)
+		notices.addFor(targets[i].Name, append(out.Notices, said...)...)
+		if out.Page != nil && out.Page.HasMore {
+			tally.HasMore = append(tally.HasMore, targets[i].Name)
+		}
+		if out.Image != nil {
+			notices.addFor(targets[i].Name, "A picture is shown only in a call of its own.")
+		}
+		if !shown.IsArray() {
+			if out.Continue != nil {
+				shown = shown.With("continue_with", out.Continue)
+			}
+			rows = append(rows, named(targets[i].Name, shown))
+		}
+		for _, item := range shown.Items("") {
+			rows = append(rows, named(targets[i].Name, item))
+		}
+	}
+	if err := tally.commonFailure(); err != nil {
+		return report{}, err
+	}
+	said := notices.all()
+	if tally.HasMore != nil {
+		said = append([]string{"Not complete: the targets under has_more have further pages. scan reads them all."}, said...)
+	}
+	done := report{value: tally.addTo("{}").With("items", rows), notices: said}
+	tally.goOn(&done, b.session.engine.options.MaxResultBytes)
+	return done, nil
+}
+
+// readShares gives each target an equal share of the size limit, and then what
+// the short answers left over to those that were cut.
+func (b *bulk) readShares(ctx context.Context, entry *Entry, args bulkArgs, targets []target) []answer {
+	answers := make([]answer, len(targets))
+	var finished atomic.Int64
+	readAll := func(which []int, room int) {
+		parallel.Each(which, readsAtOnce, func(i int) {
+			a := answer{}
+			if err := b.pace(ctx); err != nil {
+				a.err = notStarted{err}
+			} else {
+				r := b.newRun(entry, args.forTarget(targets[i].Args))
+				r.room = room
+				a.outcome, a.err = r.perform(ctx)
+			}
+			if a.err == nil || answers[i].output.Value == "" {
+				answers[i] = a
+			}
+			n := min(finished.Add(1), int64(len(targets)))
+			b.user.report(n, int64(len(targets)), fmt.Sprintf("Read %d of %d", n, len(targets)))
+		})
+	}
+	budget := b.session.engine.options.MaxResultBytes - frameBytes - rowBytes*len(targets)
+	share := max(budget/len(targets), leastShare)
+	readAll(indexes(len(targets)), share)
+
+	var cut []int
+	for i, a := range answers {
+		if a.output.Continue != nil {
+			cut = append(cut, i)
+		} else {
+			budget -= min(len(a.output.Value), share)
+		}
+	}
+	if len(cut) > 0 && budget/len(cut) > share+share/4 {
+		readAll(cut, budget/len(cut))
+	}
+	return answers
+}

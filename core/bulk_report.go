@@ -1,0 +1,188 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/each"
+)
+
+// notStarted is why a target was not tried.
+type notStarted struct{ error }
+
+func (n notStarted) Unwrap() error { return n.error }
+
+// tally says what became of each target. Its lists are in the order in which
+// they matter, since a result that is too long loses its end.
+type tally struct {
+	Unknown    []failedTarget `json:"unknown,omitempty"`
+	Failed     []failedTarget `json:"failed,omitempty"`
+	NotStarted []string       `json:"not_started,omitempty"`
+	NotFound   []string       `json:"not_found,omitempty"`
+	Empty      []string       `json:"empty,omitempty"`
+	HasMore    []string       `json:"has_more,omitempty"`
+	Done       []string       `json:"done,omitempty"`
+
+	count int
+	// remaining are the targets that were not started, and stop is why.
+	remaining  []target
+	stop       error
+	firstError error
+}
+
+type failedTarget struct {
+	Target string `json:"target"`
+	Error  string `json:"error"`
+}
+
+func newTally(targets []target) tally { return tally{count: len(targets)} }
+
+func (t *tally) addRead(of target, err error, empty bool) {
+	failure, _ := errors.AsType[*Error](err)
+	switch {
+	case failure != nil && failure.Status == 404:
+		t.NotFound = append(t.NotFound, of.Name)
+	case err != nil:
+		t.addFailure(of, err, &t.Failed)
+	case empty:
+		t.Empty = append(t.Empty, of.Name)
+	}
+}
+
+func (t *tally) addWrite(of target, err error, unknown bool) {
+	switch {
+	case unknown && err == nil:
+		t.Unknown = append(t.Unknown, failedTarget{of.Name, "One of its writes may have happened."})
+	case unknown:
+		t.addFailure(of, err, &t.Unknown)
+	case err != nil:
+		t.addFailure(of, err, &t.Failed)
+	default:
+		t.Done = append(t.Done, of.Name)
+	}
+}
+
+// addFailure gives the first few errors whole, and of the others the start, which says what GitLab said.
+func (t *tally) addFailure(of target, err error, list *[]failedTarget) {
+	if stopped, ok := errors.AsType[notStarted](err); ok {
+		t.NotStarted, t.remaining = append(t.NotStarted, of.Name), append(t.remaining, of)
+		if t.stop == nil {
+			t.stop = stopped.error
+		}
+		return
+	}
+	if t.firstError == nil {
+		t.firstError = err
+	}
+	const wholeErrors, shortError = 3, 200
+	message := reason(err)
+	if _, writes, hasWrites := strings.Cut(err.Error(), writesOfCall); hasWrites {
+		message = fmt.Sprintf("%.*s... %s%s", shortError, err, writesOfCall, writes)
+	} else if len(*list) >= wholeErrors {
+		message = fmt.Sprintf("%.*s", shortError, message)
+	}
+	*list = append(*list, failedTarget{of.Name, message})
+}
+
+// commonFailure returns the error of a read that failed for every target, as bad arguments make it.
+func (t *tally) commonFailure() error {
+	if len(t.Failed) == t.count {
+		return t.firstError
+	}
+	return nil
+}
+
+// addTo adds the counts and the lists to a result.
+func (t *tally) addTo(value action.JSON) action.JSON {
+	failed := len(t.Failed) + len(t.NotFound)
+	value = value.With("each", struct {
+		Targets    int `json:"targets"`
+		Done       int `json:"done"`
+		Failed     int `json:"failed"`
+		Unknown    int `json:"unknown,omitempty"`
+		NotStarted int `json:"not_started,omitempty"`
+	}{t.count, t.count - failed - len(t.Unknown) - len(t.NotStarted), failed, len(t.Unknown), len(t.NotStarted)})
+	for name, list := range action.Marshal(t).Members() {
+		value = value.With(name, list)
+	}
+	return value
+}
+
+// goOn says why targets were not started, and gives the call for them if it fits the budget.
+func (t *tally) goOn(done *report, budget int) {
+	if t.remaining == nil {
+		return
+	}
+	notice := fmt.Sprintf("Not complete: %d of %d targets were not started. %s", len(t.remaining), t.count, reason(t.stop))
+	if len(fitting(t.remaining, budget/3)) == len(t.remaining) {
+		done.next, notice = action.Args{"each": listOf(t.remaining)}, notice+" next_call is for those alone."
+	} else {
+		notice += " Repeat the call for those under not_started alone."
+	}
+	done.notices = append([]string{notice}, done.notices...)
+}
+
+// fitting returns the first targets whose list takes about room bytes, and at least one.
+func fitting(targets []target, room int) []target {
+	for i, t := range targets {
+		size := len(action.Marshal(t.Args))
+		if len(t.Args) == 1 { // The list gives the name once.
+			size -= strings.Index(string(action.Marshal(t.Args)), ":")
+		}
+		if room -= size; room < 0 && i > 0 {
+			return targets[:i]
+		}
+	}
+	return targets
+}
+
+func listOf(targets []target) map[string]any {
+	plain := make([]each.Target, len(targets))
+	for i, t := range targets {
+		plain[i] = t.Target
+	}
+	return each.List(plain)
+}
+
+// noticeSet gathers the notices of many runs, each once.
+type noticeSet struct {
+	order   []string
+	targets map[string][]string
+}
+
+func (n *noticeSet) add(notices ...string) { n.addFor("", notices...) }
+
+// addFor records which target a notice is about.
+func (n *noticeSet) addFor(target string, notices ...string) {
+	if n.targets == nil {
+		n.targets = map[string][]string{}
+	}
+	for _, notice := range notices {
+		names, known := n.targets[notice]
+		if !known {
+			n.order = append(n.order, notice)
+		}
+		if target != "" && !slices.Contains(names, target) {
+			names = append(names, target)
+		}
+		n.targets[notice] = names
+	}
+}
+
+func (n *noticeSet) all() []string {
+	const mostNamed = 5
+	var all []string
+	for _, notice := range n.order {
+		switch names := n.targets[notice]; {
+		case len(names) > mostNamed:
+			notice = fmt.Sprintf("%s and %d more: %s", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed, notice)
+		case len(names) > 0:
+			notice = strings.Join(names, ", ") + ": " + notice
+		}
+		all = append(all, notice)
+	}
+	return all
+}
