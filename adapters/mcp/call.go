@@ -60,6 +60,7 @@ func (s *Server) run(ctx context.Context, r *request, t *tool, call core.Call) (
 	}
 	changes, _ := s.surface.effects(r.Session, t)
 	call.ReadOnly = !changes
+	call.OnWrite = s.logWrites(ctx, r)
 
 	result, err := r.Session.Call(ctx, call)
 	if question, ok := errors.AsType[*inputRequired](err); ok {

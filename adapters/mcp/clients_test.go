@@ -18,8 +18,10 @@ import (
 
 // post sends one request through the SDK's stateless handler.
 func (w *world) post(method string, params action.JSON, headers ...string) action.JSON {
-	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return w.server.SDK() }, &sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true})
-	request := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"`+method+`","params":`+string(params)+`}`))
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return w.server.SDK() },
+		&sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true})
+	request := httptest.NewRequest(http.MethodPost, "/",
+		strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"`+method+`","params":`+string(params)+`}`))
 	headers = append(headers, "Content-Type", "application/json", "Accept", "application/json, text/event-stream")
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
@@ -31,23 +33,29 @@ func (w *world) post(method string, params action.JSON, headers ...string) actio
 
 func TestEachRequestIsServedAsItsOwnCredential(t *testing.T) {
 	sessions := map[string]*core.Session{}
-	w := world{actions: samples(), options: mcp.Options{Surface: mcp.Meta, Stateless: true}, sessions: func(*core.Session) mcp.Sessions {
-		return func(_ context.Context, header http.Header) (mcp.Caller, error) {
-			if session := sessions[header.Get("Private-Token")]; session != nil {
-				return mcp.Caller{Session: session}, nil
+	w := world{actions: samples(), options: mcp.Options{Surface: mcp.Meta, Stateless: true},
+		sessions: func(*core.Session) mcp.Sessions {
+			return func(_ context.Context, header http.Header) (mcp.Caller, error) {
+				if session := sessions[header.Get("Private-Token")]; session != nil {
+					return mcp.Caller{Session: session}, nil
+				}
+				return mcp.Caller{}, core.Errorf(core.Unauthenticated, "No token.")
 			}
-			return mcp.Caller{}, core.Errorf(core.Unauthenticated, "No token.")
-		}
-	}}.start(t)
+		}}.start(t)
 	names := map[string]string{"api": `["create","delete","get","list","show"]`, "read_api": `["get","list","show"]`}
 	for scopes := range names {
-		sessions[scopes] = w.engine.NewSession(core.Connection{URL: w.url, REST: &gitlab{scopes: scopes}, Clock: &coretest.Clock{}})
+		sessions[scopes] = w.engine.NewSession(core.Connection{
+			URL:   w.url,
+			REST:  &gitlab{scopes: scopes},
+			Clock: &coretest.Clock{},
+		})
 	}
 	var callers sync.WaitGroup
 	for range 10 {
 		for token, want := range names {
 			callers.Go(func() {
-				expect(t, w.post("tools/list", "{}", "Private-Token", token), `result.tools.#(name=="gitlab_issue").inputSchema.properties.action.enum`, want)
+				expect(t, w.post("tools/list", "{}", "Private-Token", token),
+					`result.tools.#(name=="gitlab_issue").inputSchema.properties.action.enum`, want)
 			})
 		}
 	}
@@ -58,9 +66,11 @@ func TestEachRequestIsServedAsItsOwnCredential(t *testing.T) {
 func TestTheActionHeaderMustMatchTheBody(t *testing.T) {
 	w := world{actions: samples()}.start(t)
 	const params = `{"name":"gitlab_execute_action","arguments":{"action":"sample.steps"},` +
-		`"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}`
+		`"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
+		`"io.modelcontextprotocol/clientCapabilities":{}}}`
 	for header, code := range map[string]string{"sample.steps": "", "issue.list": "-32020"} {
-		response := w.post("tools/call", params, "Mcp-Protocol-Version", modern, "Mcp-Method", "tools/call", "Mcp-Name", execute, "Mcp-Param-Action", header)
+		response := w.post("tools/call", params, "Mcp-Protocol-Version", modern, "Mcp-Method", "tools/call",
+			"Mcp-Name", execute, "Mcp-Param-Action", header)
 		expect(t, response, "jsonrpc", `"2.0"`, "error.code", code)
 	}
 }
@@ -74,7 +84,8 @@ func TestCodexGetsWholePrioritiesAndNobodyElseDoes(t *testing.T) {
 			c.call(address(mcp.Dynamic, "issue.get", issueOne)).Str("content" + priority),
 			c.call(execute, "{}").Str("content" + priority),
 			c.request("resources/list", "{}").Str(`result.resources.#(name=="tool_manifest").annotations.priority`),
-			c.request("resources/templates/list", "{}").Str(`result.resourceTemplates.#(name=="tool_detail").annotations.priority`),
+			c.request("resources/templates/list", "{}").
+				Str(`result.resourceTemplates.#(name=="tool_detail").annotations.priority`),
 		}, ",")
 	}
 	const whole, exact = ",1,1,,1", "0.4,0.6,0.8,0.4,0.6"
@@ -98,7 +109,11 @@ func TestCodexGetsWholePrioritiesAndNobodyElseDoes(t *testing.T) {
 
 	const call action.JSON = `{"name":"gitlab_execute_action"}`
 	const priority = "result.content.0.annotations.priority"
-	for agent, want := range map[string]string{"Codex-MCP-Client/0.148": "1", "codex-mcp-client": "0.8", "openai-mcp/1.0.0 (Codex)": "0.8"} {
+	for agent, want := range map[string]string{
+		"Codex-MCP-Client/0.148":   "1",
+		"codex-mcp-client":         "0.8",
+		"openai-mcp/1.0.0 (Codex)": "0.8",
+	} {
 		expect(t, w.post("tools/call", call, "User-Agent", agent), priority, want)
 	}
 	named := call.With("_meta", action.JSON(`{"io.modelcontextprotocol/clientInfo":{"name":"other","version":"1"}}`))

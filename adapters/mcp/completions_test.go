@@ -31,10 +31,13 @@ func TestCompletionsInTheSandbox(t *testing.T) {
 	variables := []string{"project_id", "group_id", "merge_request_iid", "issue_iid", "pipeline_id", "sha", "job_id"}
 	for name, typedAndWant := range map[string][2]string{
 		"project_id": {"mob", "acme/mobile"}, "group_id": {"ac", "acme"}, "username": {"chl", "chloe"},
-		"branch": {"spike", "spike/wishlist"}, "source_branch": {"discount", "feat/discount-codes"}, "target_branch": {"ma", "main"},
-		"from": {"v1.1", "v1.1.0"}, "to": {"mai", "main"}, "ref": {"v1.2", "v1.2.0"}, "tag": {"1.0.", "v1.0.0"},
+		"branch": {"spike", "spike/wishlist"}, "source_branch": {"discount", "feat/discount-codes"},
+		"target_branch": {"ma", "main"},
+		"from":          {"v1.1", "v1.1.0"}, "to": {"mai", "main"}, "ref": {"v1.2", "v1.2.0"},
+		"tag":   {"1.0.", "v1.0.0"},
 		"label": {"prio", "priority::high"}, "milestone": {"v1", "v1.3"}, "milestone_id": {"v1.1", "301"},
-		"merge_request_iid": {"!1", "1"}, "issue_iid": {"gift", "2"}, "pipeline_id": {"1001", "1001"}, "job_id": {"9001", "9001"}, "sha": {sha[:7], sha},
+		"merge_request_iid": {"!1", "1"}, "issue_iid": {"gift", "2"}, "pipeline_id": {"1001", "1001"},
+		"job_id": {"9001", "9001"}, "sha": {sha[:7], sha},
 	} {
 		want := `{"total":1,"values":["` + typedAndWant[1] + `"]}`
 		expect(t, c.suggest(promptRef, name, typedAndWant[0]), "result.completion", want)
@@ -43,7 +46,8 @@ func TestCompletionsInTheSandbox(t *testing.T) {
 		}
 		expect(t, c.suggest(templateRef, name, typedAndWant[0]), "result.completion", want)
 	}
-	expect(t, c.suggest(templateRef, "job_id", ""), "result.completion.values.#", "10", "result.completion.hasMore", "true")
+	expect(t, c.suggest(templateRef, "job_id", ""), "result.completion.values.#", "10",
+		"result.completion.hasMore", "true")
 	expect(t, c.suggest(promptRef, "state", ""), "result.completion", noValues)
 	expect(t, c.suggest(`{"type":"ref/prompt","name":"nope"}`, "project_id", ""), "error.code", "-32602")
 	expect(t, c.request("completion/complete", "{}"), "error.code", "-32602")

@@ -32,7 +32,12 @@ func Example() {
 		log.Panic(err)
 	}
 	client := instance.Client(rest.Credential{Token: "sample-token"})
-	session := engine.NewSession(core.Connection{URL: gitlab.URL, REST: client, GraphQL: graphql.New(client), Clock: clock.System{}})
+	session := engine.NewSession(core.Connection{
+		URL:     gitlab.URL,
+		REST:    client,
+		GraphQL: graphql.New(client),
+		Clock:   clock.System{},
+	})
 	server, err := mcp.NewServer(engine, mcp.OneSession(session), mcp.Options{Surface: mcp.Individual})
 	if err != nil {
 		log.Panic(err)
@@ -47,7 +52,8 @@ func Example() {
 		log.Panic(err)
 	}
 	defer assistant.Close()
-	result, err := assistant.CallTool(ctx, &sdk.CallToolParams{Name: "gitlab_mr_get", Arguments: action.Args{"project_id": "acme/shop!8"}})
+	result, err := assistant.CallTool(ctx,
+		&sdk.CallToolParams{Name: "gitlab_mr_get", Arguments: action.Args{"project_id": "acme/shop!8"}})
 	if err != nil {
 		log.Panic(err)
 	}

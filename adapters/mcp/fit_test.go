@@ -16,7 +16,7 @@ import (
 
 func TestGeminisOwnArgumentIsIgnored(t *testing.T) {
 	for _, surface := range surfaces {
-		c := world{actions: samples(), options: mcp.Options{Surface: surface}}.start(t).dial(t, wire{})
+		c := samplesOn(surface).start(t).dial(t, wire{})
 		tool, arguments := address(surface, "issue.get", action.JSON(issueOne).With("wait_for_previous", false))
 		expect(t, c.call(tool, arguments.With("wait_for_previous", true)), "structuredContent.iid", "1")
 	}
@@ -52,7 +52,7 @@ func TestAResultComesInTheChosenFormWithItsPicture(t *testing.T) {
 
 func TestASchemaCanBeHadThroughATool(t *testing.T) {
 	dial := func(surface mcp.Surface) (*world, *wire) {
-		w := world{actions: samples(), options: mcp.Options{Surface: surface}}.start(t)
+		w := samplesOn(surface).start(t)
 		return w, w.dial(t, wire{})
 	}
 	for _, surface := range []mcp.Surface{mcp.Dynamic, mcp.Split} {
@@ -121,7 +121,7 @@ func TestAReadOnlyTokenLeavesTheListingAsItWas(t *testing.T) {
 func TestAChangedListingIsAnnouncedOnceAndOnlyToItsClient(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var current atomic.Pointer[core.Session]
-		w := world{actions: samples(), options: mcp.Options{Surface: mcp.Meta}}
+		w := samplesOn(mcp.Meta)
 		w.sessions = func(*core.Session) mcp.Sessions {
 			return func(context.Context, http.Header) (mcp.Caller, error) {
 				return mcp.Caller{Session: current.Load()}, nil

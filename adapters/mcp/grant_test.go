@@ -11,14 +11,22 @@ import (
 
 // readsIssues connects with a fine-grained token that may only read work items.
 func readsIssues(t *testing.T, surface mcp.Surface, version string) (*wire, *coretest.REST) {
-	rest := new(coretest.REST).On("GET /metadata", 200, `{"version":"`+version+`"}`).On("POST /projects/1/issues", 201, `{"iid":1}`).
-		On("GET /personal_access_tokens/self", 200, `{"scopes":["granular"],"granular_scopes":[{"access":"personal_projects","permissions":["read_work_item"]}]}`)
-	w := world{actions: samples()[:6], connection: &core.Connection{URL: "https://gitlab.example.com", REST: rest}, options: mcp.Options{Surface: surface}}
+	rest := new(coretest.REST).On("GET /metadata", 200, `{"version":"`+version+`"}`).
+		On("POST /projects/1/issues", 201, `{"iid":1}`).
+		On("GET /personal_access_tokens/self", 200,
+			`{"scopes":["granular"],"granular_scopes":[{"access":"personal_projects",`+
+				`"permissions":["read_work_item"]}]}`)
+	w := world{
+		actions:    samples()[:6],
+		connection: &core.Connection{URL: "https://gitlab.example.com", REST: rest},
+		options:    mcp.Options{Surface: surface},
+	}
 	return w.start(t).dial(t, wire{}), rest
 }
 
 func TestAGrantNarrowsEverySurface(t *testing.T) {
-	const needs = `{"gitlab_version":"19.5","any_of":[{"needs":[{"permissions":["Work Item: Delete"],"at":["project"]}]}]}`
+	const needs = `{"gitlab_version":"19.5","any_of":[{"needs":[{"permissions":["Work Item: Delete"],` +
+		`"at":["project"]}]}]}`
 	for surface, want := range map[mcp.Surface][2]string{
 		mcp.Dynamic:    {`["gitlab_find_action","gitlab_execute_action"]`, `["issue.get","issue.list","issue.show"]`},
 		mcp.Meta:       {`["gitlab_issue"]`, `["gitlab_issue.get","gitlab_issue.list","gitlab_issue.show"]`},
@@ -31,21 +39,26 @@ func TestAGrantNarrowsEverySurface(t *testing.T) {
 		expect(t, c.read("gitlab://tools/issue.delete"), "fine_grained", needs, "withheld.cause", `"not-granted"`)
 		refusal := c.call(address(surface, "issue.create", `{"project_id":1,"title":"t"}`))
 		expect(t, refusal, "isError", "true", text, "~Work Item: Create")
-		if message := c.read("gitlab://tools/issue.create").Str("withheld.message"); message != refusal.Str(text) || len(rest.Writes()) > 0 {
-			t.Errorf("%s: the detail says %q, the call %s, and %d writes left", surface, message, refusal, len(rest.Writes()))
+		if message := c.read("gitlab://tools/issue.create").Str("withheld.message"); message != refusal.Str(text) ||
+			len(rest.Writes()) > 0 {
+			t.Errorf("%s: the detail says %q, the call %s, and %d writes left", surface, message, refusal,
+				len(rest.Writes()))
 		}
 
 		classic := world{options: mcp.Options{Surface: surface}}.start(t).dial(t, wire{})
 		expect(t, classic.read("gitlab://tools/issue.delete"), "fine_grained", needs, "withheld", "")
-		expect(t, classic.read("gitlab://tools/interactive.issue_create"), "fine_grained.any_of.0.needs.0.permissions", `["Work Item: Create"]`)
+		expect(t, classic.read("gitlab://tools/interactive.issue_create"),
+			"fine_grained.any_of.0.needs.0.permissions", `["Work Item: Create"]`)
 	}
 }
 
 func TestAMetaToolSaysWhyEachOfItsActionsIsWithheld(t *testing.T) {
 	c, _ := readsIssues(t, mcp.Meta, "19.5.0")
 	expect(t, c.read("gitlab://tools/gitlab_geo"), "fine_grained", "", "withheld.cause", "",
-		"withheld.actions.#.id", `["geo.list"]`, "withheld.actions.0.cause", `"not-granted"`, "withheld.actions.0.message", "~Geo Site: Read")
-	expect(t, c.read("gitlab://tools/gitlab_issue"), "fine_grained", "", "withheld", "", "input_schema.properties.action.enum", `["get","list","show"]`)
+		"withheld.actions.#.id", `["geo.list"]`, "withheld.actions.0.cause", `"not-granted"`,
+		"withheld.actions.0.message", "~Geo Site: Read")
+	expect(t, c.read("gitlab://tools/gitlab_issue"), "fine_grained", "", "withheld", "",
+		"input_schema.properties.action.enum", `["get","list","show"]`)
 }
 
 func TestAToolIsNotReadOnlyWhileItsUnlistedWritesPass(t *testing.T) {

@@ -56,7 +56,11 @@ func (g *gitlab) Do(ctx context.Context, request *core.Request) (*core.Response,
 	case request.Method == http.MethodGet && strings.HasSuffix(request.Path, "/issues"):
 		body = "[" + body + "]"
 	}
-	return &core.Response{Status: 200, Header: map[string]string{"content-type": "application/json"}, Body: io.NopCloser(strings.NewReader(body))}, nil
+	return &core.Response{
+		Status: 200,
+		Header: map[string]string{"content-type": "application/json"},
+		Body:   io.NopCloser(strings.NewReader(body)),
+	}, nil
 }
 
 // writes returns the requests other than GET and HEAD since the last call.
@@ -110,7 +114,8 @@ func (w world) start(t testing.TB) *world {
 	if w.engine, err = core.NewEngine(w.actions, w.policy); err != nil {
 		t.Fatal(err)
 	}
-	session := w.engine.NewSession(*cmp.Or(w.connection, &core.Connection{URL: w.url, REST: w.gitlab, Clock: &coretest.Clock{}}))
+	connection := cmp.Or(w.connection, &core.Connection{URL: w.url, REST: w.gitlab, Clock: &coretest.Clock{}})
+	session := w.engine.NewSession(*connection)
 	if w.server, err = mcp.NewServer(w.engine, w.sessions(session), w.options); err != nil {
 		t.Fatal(err)
 	}
@@ -127,14 +132,21 @@ func samples() []action.Action {
 		{ID: "issue.list", Tool: "gitlab_issue_list", Summary: "List issues", Route: "GET " + issues},
 		{ID: "issue.get", Tool: "gitlab_issue_get", Summary: "Show an issue", Route: "GET " + issues + "/{issue_iid}"},
 		{ID: "issue.show", AliasOf: "issue.get", Summary: "Show an issue"},
-		{ID: "issue.create", Tool: "gitlab_issue_create", Summary: "Create an issue: title first", Route: "POST " + issues},
-		{ID: "issue.delete", Tool: "gitlab_issue_delete", Summary: "Delete an issue", Route: "DELETE " + issues + "/{issue_iid}"},
-		{ID: "geo.list", Tool: "gitlab_geo_list", Summary: "List Geo sites", Route: "GET /geo_sites", Tier: action.Premium},
-		{ID: "sample.flow", Tool: "gitlab_sample_flow", Summary: "Ask for an issue", Kind: action.Write, Uses: []string{"issue.create"}, Run: flow,
+		{ID: "issue.create", Tool: "gitlab_issue_create", Summary: "Create an issue: title first",
+			Route: "POST " + issues},
+		{ID: "issue.delete", Tool: "gitlab_issue_delete", Summary: "Delete an issue",
+			Route: "DELETE " + issues + "/{issue_iid}"},
+		{ID: "geo.list", Tool: "gitlab_geo_list", Summary: "List Geo sites", Route: "GET /geo_sites",
+			Tier: action.Premium},
+		{ID: "sample.flow", Tool: "gitlab_sample_flow", Summary: "Ask for an issue", Kind: action.Write,
+			Uses: []string{"issue.create"}, Run: flow,
 			Params: []action.Param{{Name: "project_id", Type: action.String, Required: true}}},
 		run("panic", func(context.Context, action.Env, action.Args) (action.Output, error) { panic("boom") }),
 		run("image", func(context.Context, action.Env, action.Args) (action.Output, error) {
-			return action.Output{Value: `{"name":"a.png"}`, Image: &action.Image{MIMEType: "image/png", Data: []byte("png")}}, nil
+			return action.Output{
+				Value: `{"name":"a.png"}`,
+				Image: &action.Image{MIMEType: "image/png", Data: []byte("png")},
+			}, nil
 		}),
 		run("steps", func(_ context.Context, env action.Env, _ action.Args) (action.Output, error) {
 			env.Progress(1, 2, "half")
@@ -146,6 +158,11 @@ func samples() []action.Action {
 			return action.Output{}, ctx.Err()
 		}),
 	}
+}
+
+// samplesOn is a world of the samples on one surface.
+func samplesOn(surface mcp.Surface) world {
+	return world{actions: samples(), options: mcp.Options{Surface: surface}}
 }
 
 // flow asks three questions and then creates an issue.
@@ -222,7 +239,9 @@ func (w *world) dial(t testing.TB, c wire) *wire {
 	if c.version == modern {
 		c.greeting = c.request("server/discover", "{}").Get("result")
 	} else {
-		c.greeting = c.request("initialize", `{"protocolVersion":`+action.Marshal(c.version)+`,"capabilities":`+c.capabilities+`,"clientInfo":`+c.info+`}`).Get("result")
+		hello := action.JSON("").With("protocolVersion", c.version).
+			With("capabilities", c.capabilities).With("clientInfo", c.info)
+		c.greeting = c.request("initialize", hello).Get("result")
 		c.send(`{"method":"notifications/initialized"}`)
 	}
 	return &c
@@ -241,7 +260,9 @@ func (c *wire) begin(method string, params action.JSON) {
 	if c.version == modern {
 		const prefix = "io.modelcontextprotocol/"
 		params = params.With("_meta", params.Get("_meta").
-			With(prefix+"protocolVersion", modern).With(prefix+"clientInfo", c.info).With(prefix+"clientCapabilities", c.capabilities))
+			With(prefix+"protocolVersion", modern).
+			With(prefix+"clientInfo", c.info).
+			With(prefix+"clientCapabilities", c.capabilities))
 	}
 	c.lastID++
 	c.send(action.JSON("").With("id", c.lastID).With("method", method).With("params", params))

@@ -81,7 +81,8 @@ func checkPortable(t *testing.T, path string, schema action.JSON, choices bool) 
 				checkPortable(t, path+"/"+choice.Str("title"), choice, false)
 			}
 		case keyword == "enum":
-			if kind != `"string"` || slices.ContainsFunc(value.Items(""), func(v action.JSON) bool { return v[0] != '"' }) {
+			if kind != `"string"` ||
+				slices.ContainsFunc(value.Items(""), func(v action.JSON) bool { return v[0] != '"' }) {
 				t.Errorf("%s: enum %s of %s", path, value, kind)
 			}
 		case keyword == "required":
@@ -90,7 +91,8 @@ func checkPortable(t *testing.T, path string, schema action.JSON, choices bool) 
 					t.Errorf("%s requires the unknown %s", path, name)
 				}
 			}
-		case !slices.Contains([]string{"type", "title", "description", "default", "maxLength", "x-mcp-header"}, keyword):
+		case !slices.Contains([]string{"type", "title", "description", "default", "maxLength", "x-mcp-header"},
+			keyword):
 			t.Errorf("%s: keyword %s", path, keyword)
 		}
 	}
@@ -113,12 +115,14 @@ func TestEveryListedToolIsPortable(t *testing.T) {
 				input := tool.Get("inputSchema")
 				checkPortable(t, name, input, options.MetaSchema != "")
 				checkPortable(t, name+" output", tool.Get("outputSchema"), false)
-				expect(t, tool, "inputSchema.type", `"object"`, "outputSchema.type", `"object"`, "icons.0.src", "~data:image/svg+xml,")
+				expect(t, tool, "inputSchema.type", `"object"`, "outputSchema.type", `"object"`,
+					"icons.0.src", "~data:image/svg+xml,")
 				changes := !tool.Bool("annotations.readOnlyHint") || input.Has("properties.output_path")
 				if options.Surface == mcp.Individual && input.Has("properties.confirm") != changes {
 					t.Errorf("%s: confirm belongs on every write and download, and on no other read", name)
 				}
-				if n := len(tool.Str("description")); n >= 2000 || n < 10 || tool.Str("title") == "" || tool.Str("annotations.title") != tool.Str("title") {
+				if n := len(tool.Str("description")); n >= 2000 || n < 10 || tool.Str("title") == "" ||
+					tool.Str("annotations.title") != tool.Str("title") {
 					t.Errorf("%s: title %q, description of %d bytes", name, tool.Str("title"), n)
 				}
 				if options.Surface != mcp.Individual && options.MetaSchema == "" && len(input) >= 5000 {
@@ -133,12 +137,21 @@ func TestAMetaToolWithTooManyNamesForAnEnumFoldsThem(t *testing.T) {
 	actions := samples()
 	for i := range 60 {
 		for _, verb := range []string{"create", "delete", "get", "list", "update"} {
-			actions = append(actions, action.Action{ID: fmt.Sprintf("issue.long_thing%d_%s", i, verb), Route: "GET /issues", Summary: "A sample"})
+			actions = append(actions,
+				action.Action{
+					ID:      fmt.Sprintf("issue.long_thing%d_%s", i, verb),
+					Route:   "GET /issues",
+					Summary: "A sample",
+				})
 		}
 	}
-	tool := byName(world{actions: actions, options: mcp.Options{Surface: mcp.Meta}}.start(t).dial(t, wire{}).tools())["gitlab_issue"]
+	tool := byName(world{
+		actions: actions,
+		options: mcp.Options{Surface: mcp.Meta},
+	}.start(t).dial(t, wire{}).tools())["gitlab_issue"]
 	const names = "inputSchema.properties.action."
-	expect(t, tool, names+"enum", "", names+"description", "~ long_thing59_{create,delete,get,list,update}", names+"description", "~: create delete get list show ")
+	expect(t, tool, names+"enum", "", names+"description", "~ long_thing59_{create,delete,get,list,update}",
+		names+"description", "~: create delete get list show ")
 	if size := len(tool.Get("inputSchema")); size >= 5000 {
 		t.Errorf("schema of %d bytes", size)
 	}
@@ -147,12 +160,20 @@ func TestAMetaToolWithTooManyNamesForAnEnumFoldsThem(t *testing.T) {
 func TestMetaSchemaModes(t *testing.T) {
 	const create = `inputSchema.properties.params.anyOf.#(title=="create").`
 	for mode, want := range map[mcp.MetaSchema][]string{
-		mcp.Opaque:  {"inputSchema.properties.params.anyOf", "", "inputSchema.properties.describe.type", `"boolean"`},
-		mcp.Compact: {create + "properties.title", `{"type":"string"}`, create + "properties.assignee_ids.type", `"array"`, create + "required.#", "2"},
-		mcp.Full:    {create + "description", "~Create an issue", create + "properties.issue_type.enum.0", `"issue"`},
+		mcp.Opaque: {"inputSchema.properties.params.anyOf", "", "inputSchema.properties.describe.type", `"boolean"`},
+		mcp.Compact: {
+			create + "properties.title", `{"type":"string"}`, create + "properties.assignee_ids.type", `"array"`,
+			create + "required.#", "2",
+		},
+		mcp.Full: {create + "description", "~Create an issue", create + "properties.issue_type.enum.0", `"issue"`},
 	} {
-		tools := byName(world{actions: samples(), options: mcp.Options{Surface: mcp.Meta, MetaSchema: mode}}.start(t).dial(t, wire{}).tools())
-		expect(t, tools["gitlab_issue"], append(want, "inputSchema.properties.action.enum", `["create","delete","get","list","show"]`, "description", "~Often required: project_id, issue_iid")...)
+		tools := byName(world{
+			actions: samples(),
+			options: mcp.Options{Surface: mcp.Meta, MetaSchema: mode},
+		}.start(t).dial(t, wire{}).tools())
+		expect(t, tools["gitlab_issue"],
+			append(want, "inputSchema.properties.action.enum", `["create","delete","get","list","show"]`,
+				"description", "~Often required: project_id, issue_iid")...)
 	}
 }
 
@@ -177,7 +198,8 @@ func TestAnnotationsFollowWhatTheOperatorAllows(t *testing.T) {
 		policy     core.Options
 		tool, want string
 	}{
-		{mcp.Dynamic, core.Options{}, "gitlab_find_action", strings.Replace(reads, `"openWorldHint":true`, `"openWorldHint":false`, 1)},
+		{mcp.Dynamic, core.Options{}, "gitlab_find_action",
+			strings.Replace(reads, `"openWorldHint":true`, `"openWorldHint":false`, 1)},
 		{mcp.Dynamic, core.Options{}, "gitlab_execute_action", destroys},
 		{mcp.Dynamic, core.Options{ReadOnly: true}, "gitlab_execute_action", reads},
 		{mcp.Meta, core.Options{}, "gitlab_issue", destroys},
@@ -204,13 +226,18 @@ func TestWaitsForASilentGitLabAreBounded(t *testing.T) {
 		most           time.Duration
 	}{
 		{mcp.Dynamic, "tools/list", `{}`, 0},
-		{mcp.Dynamic, "tools/call", `{"name":"gitlab_find_action","arguments":{"query":"create issue"}}`, 2 * time.Second},
+		{mcp.Dynamic, "tools/call", `{"name":"gitlab_find_action","arguments":{"query":"create issue"}}`,
+			2 * time.Second},
 		{mcp.Dynamic, "resources/read", `{"uri":"gitlab://tools"}`, 10 * time.Second},
 		{mcp.Meta, "tools/list", `{}`, 10 * time.Second},
 		{mcp.Individual, "tools/list", `{}`, 10 * time.Second},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			w := world{actions: samples(), gitlab: &gitlab{hang: make(chan struct{})}, options: mcp.Options{Surface: c.surface}}.start(t)
+			w := world{
+				actions: samples(),
+				gitlab:  &gitlab{hang: make(chan struct{})},
+				options: mcp.Options{Surface: c.surface},
+			}.start(t)
 			defer close(w.gitlab.hang)
 			start := time.Now()
 			response := w.dial(t, wire{}).request(c.method, action.JSON(c.params))
@@ -231,7 +258,10 @@ func BenchmarkFirstList(b *testing.B) {
 	for _, surface := range surfaces {
 		b.Run(string(surface), func(b *testing.B) {
 			for b.Loop() {
-				world{actions: catalog.Actions(), options: mcp.Options{Surface: surface}}.start(b).dial(b, wire{}).request("tools/list", "{}")
+				world{
+					actions: catalog.Actions(),
+					options: mcp.Options{Surface: surface},
+				}.start(b).dial(b, wire{}).request("tools/list", "{}")
 			}
 		})
 	}

@@ -33,8 +33,10 @@ func TestNoWriteOfTheCatalogPassesAGuard(t *testing.T) {
 		// answers. Only safe mode lets them run that far.
 		slack int
 	}{
-		{name: "read-only", policy: core.Options{ReadOnly: true, SafeMode: true}, kinds: writes, confirm: true, says: "Options.ReadOnly"},
-		{name: "safe", policy: core.Options{SafeMode: true}, kinds: writes, confirm: true, says: `"status":"blocked"`, slack: 15},
+		{name: "read-only", policy: core.Options{ReadOnly: true, SafeMode: true}, kinds: writes, confirm: true,
+			says: "Options.ReadOnly"},
+		{name: "safe", policy: core.Options{SafeMode: true}, kinds: writes, confirm: true, says: `"status":"blocked"`,
+			slack: 15},
 		{name: "read_api", scope: "read_api", kinds: writes, confirm: true, says: "read_api"},
 		{name: "unconfirmed", kinds: writes[1:], says: "confirm: true"},
 	} {
@@ -47,7 +49,11 @@ func TestNoWriteOfTheCatalogPassesAGuard(t *testing.T) {
 					}
 					return nil
 				}}
-				w := world{policy: guard.policy, connection: new(port.Connection()), options: mcp.Options{Surface: surface}}.start(t)
+				w := world{
+					policy:     guard.policy,
+					connection: new(port.Connection()),
+					options:    mcp.Options{Surface: surface},
+				}.start(t)
 				client := wire{}
 				if guard.confirm {
 					client = wire{capabilities: `{"elicitation":{}}`, answer: fillIn}
@@ -59,7 +65,8 @@ func TestNoWriteOfTheCatalogPassesAGuard(t *testing.T) {
 						continue
 					}
 					called++
-					result := c.call(addressEntry(surface, entry, walk.Required(entry).With(action.Args{"confirm": guard.confirm})))
+					result := c.call(addressEntry(surface, entry,
+						walk.Required(entry).With(action.Args{"confirm": guard.confirm})))
 					if !strings.Contains(string(result), guard.says) {
 						unguarded = append(unguarded, entry.ID+": "+result.Str(text))
 					}
@@ -81,7 +88,8 @@ func TestNoWriteOfTheCatalogPassesAGuard(t *testing.T) {
 func fillIn(form action.JSON) action.JSON {
 	content := action.JSON("{}")
 	for _, name := range form.Items("requestedSchema.required") {
-		content = content.With(name.Str(""), cmp.Or(form.Get("requestedSchema.properties."+name.Str("")+".enum.0"), `"sample"`))
+		content = content.With(name.Str(""),
+			cmp.Or(form.Get("requestedSchema.properties."+name.Str("")+".enum.0"), `"sample"`))
 	}
 	return `{"action":"accept","content":` + content + `}`
 }

@@ -33,7 +33,8 @@ func (w world) inSandbox() world {
 // resources returns the fixed resources and the templates by their URI.
 func (c *wire) resources() map[string]action.JSON {
 	listed := map[string]action.JSON{}
-	for _, item := range append(c.request("resources/list", "{}").Items("result.resources"), c.request("resources/templates/list", "{}").Items("result.resourceTemplates")...) {
+	for _, item := range append(c.request("resources/list", "{}").Items("result.resources"),
+		c.request("resources/templates/list", "{}").Items("result.resourceTemplates")...) {
 		listed[item.Str("uri")+item.Str("uriTemplate")] = item
 	}
 	return listed
@@ -57,10 +58,13 @@ func TestResourcesAreListedAsDocumented(t *testing.T) {
 			mimeType = "text/markdown"
 			expect(t, item, "title", `"`+title+`"`)
 		}
-		expect(t, item, "name", `"`+row[2]+`"`, "mimeType", `"`+mimeType+`"`, "icons.#", "1", "annotations.audience|@reverse|0", `"assistant"`)
+		expect(t, item, "name", `"`+row[2]+`"`, "mimeType", `"`+mimeType+`"`, "icons.#", "1",
+			"annotations.audience|@reverse|0", `"assistant"`)
 		underOneParent := strings.Count(uri, "{") == 2
-		want := item.Has("uriTemplate") && row[2] != "commit" && row[2] != "tool_detail" && (underOneParent || !strings.Contains(row[3], "hasta una página"))
-		says := strings.HasSuffix(item.Str("description"), ". Subscribable: subscriptions/listen (protocol 2026-07-28). Resources/subscribe on stateful sessions.")
+		want := item.Has("uriTemplate") && row[2] != "commit" && row[2] != "tool_detail" &&
+			(underOneParent || !strings.Contains(row[3], "hasta una página"))
+		says := strings.HasSuffix(item.Str("description"),
+			". Subscribable: subscriptions/listen (protocol 2026-07-28). Resources/subscribe on stateful sessions.")
 		if item.Bool(subscribable) != want || says != want || item.Has("uriTemplate") != strings.Contains(uri, "{") {
 			t.Errorf("%s: subscribable should be %v in %s", uri, want, item)
 		}
@@ -70,44 +74,44 @@ func TestResourcesAreListedAsDocumented(t *testing.T) {
 // demoResources has a line for each resource with GitLab's data: its URI, and
 // a value that follows from the sandbox's seed.
 const demoResources = `
-	gitlab://user/current [username,is_admin] ["alex",false]
-	gitlab://groups #.full_path ["acme"]
-	gitlab://group/acme full_path "acme"
-	gitlab://group/acme/members #(username=="alex").access_level 50
-	gitlab://group/acme/projects #.name ["handbook","mobile","shop"]
-	gitlab://group/acme/label/priority%3A%3Ahigh color "#d9534f"
-	gitlab://group/acme/milestone/1 title "Mobile launch"
-	gitlab://snippet/1 file_name "reset.sh"
-	@ [description,default_branch] ["The Acme web shop","main"]
-	@/members #(access_level==20).username "dmitri"
-	@/labels #(name=="bug").[open_issues_count,open_merge_requests_count] [2,1]
-	@/milestones #.[title,state] [["v1.3","active"],["v1.1","closed"]]
-	@/branches #(default==true).[name,protected] ["main",true]
-	@/branch/feat%2Fdiscount-codes [name,merged] ["feat/discount-codes",false]
-	@/issues #.iid [6,5,4,2]
-	@/releases #.tag_name ["v1.2.0","v1.1.0","v1.0.0"]
-	@/release/v1.0.0 [description,author] ["The shop opens.","alex"]
-	@/tags #.name ["v1.2.0","v1.1.0","v1.0.0"]
-	@/tag/v1.0.0 message "First release"
-	@/commit/docs%2Fcontributing stats.additions 3
-	@/file/feat%2Fdiscount-codes/config/shop.yml content "currency: EUR\nsession_seconds: 1800\nfree_shipping_from: 5000\n"
-	@/wiki/ops%2Fservers [slug,format] ["ops/servers","markdown"]
-	@/label/bug description "Something is broken"
-	@/milestone/2 title "v1.3"
-	@/board/1 name "Development"
-	@/deployment/1 [ref,environment] ["v1.2.0","production"]
-	@/environment/1 tier "production"
-	@/job/9001 name "build"
-	@/feature_flag/discount_codes active false
-	@/deploy_key/1 title "Production server"
-	@/snippet/2 file_name "orders.sql"
-	@/issue/4 [author,assignees,labels] ["dmitri",["alex"],["bug","priority::high"]]
-	@/mr/8 [author,source_branch] ["ben","feat/discount-codes"]
-	@/mr/8/notes #(body%"No, I*").[author,resolved] ["ben",true]
-	@/mr/8/discussions #.notes.#.author [["ana","ben"],["ana"],["ben"]]
-	@/pipelines/latest [ref,status] ["main","success"]
-	@/pipeline/1001 ref "fix/quantity"
-	@/pipeline/1001/jobs #(name=="deploy").status "manual"`
+gitlab://user/current [username,is_admin] ["alex",false]
+gitlab://groups #.full_path ["acme"]
+gitlab://group/acme full_path "acme"
+gitlab://group/acme/members #(username=="alex").access_level 50
+gitlab://group/acme/projects #.name ["handbook","mobile","shop"]
+gitlab://group/acme/label/priority%3A%3Ahigh color "#d9534f"
+gitlab://group/acme/milestone/1 title "Mobile launch"
+gitlab://snippet/1 file_name "reset.sh"
+@ [description,default_branch] ["The Acme web shop","main"]
+@/members #(access_level==20).username "dmitri"
+@/labels #(name=="bug").[open_issues_count,open_merge_requests_count] [2,1]
+@/milestones #.[title,state] [["v1.3","active"],["v1.1","closed"]]
+@/branches #(default==true).[name,protected] ["main",true]
+@/branch/feat%2Fdiscount-codes [name,merged] ["feat/discount-codes",false]
+@/issues #.iid [6,5,4,2]
+@/releases #.tag_name ["v1.2.0","v1.1.0","v1.0.0"]
+@/release/v1.0.0 [description,author] ["The shop opens.","alex"]
+@/tags #.name ["v1.2.0","v1.1.0","v1.0.0"]
+@/tag/v1.0.0 message "First release"
+@/commit/docs%2Fcontributing stats.additions 3
+@/file/feat%2Fdiscount-codes/config/shop.yml content "currency: EUR\nsession_seconds: 1800\nfree_shipping_from: 5000\n"
+@/wiki/ops%2Fservers [slug,format] ["ops/servers","markdown"]
+@/label/bug description "Something is broken"
+@/milestone/2 title "v1.3"
+@/board/1 name "Development"
+@/deployment/1 [ref,environment] ["v1.2.0","production"]
+@/environment/1 tier "production"
+@/job/9001 name "build"
+@/feature_flag/discount_codes active false
+@/deploy_key/1 title "Production server"
+@/snippet/2 file_name "orders.sql"
+@/issue/4 [author,assignees,labels] ["dmitri",["alex"],["bug","priority::high"]]
+@/mr/8 [author,source_branch] ["ben","feat/discount-codes"]
+@/mr/8/notes #(body%"No, I*").[author,resolved] ["ben",true]
+@/mr/8/discussions #.notes.#.author [["ana","ben"],["ana"],["ben"]]
+@/pipelines/latest [ref,status] ["main","success"]
+@/pipeline/1001 ref "fix/quantity"
+@/pipeline/1001/jobs #(name=="deploy").status "manual"`
 
 func TestEveryResourceInTheSandbox(t *testing.T) {
 	w := world{}.inSandbox().start(t)
@@ -121,7 +125,8 @@ func TestEveryResourceInTheSandbox(t *testing.T) {
 		expect(t, content+response.Get("error"), parts[1], parts[2])
 		if content.IsArray() {
 			collections++
-			expect(t, response, pageInfo, `{"returned":`+content.Str("#")+`,"total":`+content.Str("#")+`,"complete":true}`)
+			expect(t, response,
+				pageInfo, `{"returned":`+content.Str("#")+`,"total":`+content.Str("#")+`,"complete":true}`)
 		}
 		if c.request("resources/subscribe", uriParams(uri)).Has("result") {
 			watched++
@@ -183,10 +188,18 @@ func TestTheMinimalSurfaceKeepsOnlyTheManifest(t *testing.T) {
 }
 
 func TestPolicyHoldsThroughResourcesAndSubscriptions(t *testing.T) {
-	c := world{policy: core.Options{Exclude: []string{"gitlab_wiki", "gitlab_issue_get"}, AllowedNamespaces: []string{"acme/shop"}}}.inSandbox().start(t).dial(t, wire{})
+	c := world{
+		policy: core.Options{
+			Exclude:           []string{"gitlab_wiki", "gitlab_issue_get"},
+			AllowedNamespaces: []string{"acme/shop"},
+		},
+	}.inSandbox().start(t).dial(t, wire{})
 	listed, manifest := c.resources(), c.read("gitlab://tools").Items("subscriptions.subscribable_uri_templates")
-	for _, template := range []string{"project/{project_id}/wiki/{slug}", "project/{project_id}/issue/{issue_iid}", "groups", "snippet/{snippet_id}"} {
-		if template = "gitlab://" + template; listed[template] != "" || slices.Contains(manifest, action.Marshal(template)) {
+	for _, template := range []string{
+		"project/{project_id}/wiki/{slug}", "project/{project_id}/issue/{issue_iid}", "groups", "snippet/{snippet_id}",
+	} {
+		if template = "gitlab://" + template; listed[template] != "" ||
+			slices.Contains(manifest, action.Marshal(template)) {
 			t.Errorf("%s is offered", template)
 		}
 	}
@@ -194,8 +207,10 @@ func TestPolicyHoldsThroughResourcesAndSubscriptions(t *testing.T) {
 		t.Errorf("%d are listed and %d subscribable", len(listed), len(manifest))
 	}
 	for uri, reason := range map[string]string{
-		shop + "/wiki/home": "not found", shop + "/issue/4": "not found", "gitlab://snippet/1": "Options.AllowedNamespaces", "gitlab://group/acme": "outside",
-		"gitlab://project/acme%2Fmobile": "outside", "gitlab://project/102/mr/1": "outside", "gitlab://project/acme%2Fshop%2F..%2Fmobile": "not the path",
+		shop + "/wiki/home": "not found", shop + "/issue/4": "not found",
+		"gitlab://snippet/1": "Options.AllowedNamespaces", "gitlab://group/acme": "outside",
+		"gitlab://project/acme%2Fmobile": "outside", "gitlab://project/102/mr/1": "outside",
+		"gitlab://project/acme%2Fshop%2F..%2Fmobile": "not the path",
 	} {
 		for _, method := range []string{"resources/read", "resources/subscribe"} {
 			expect(t, c.request(method, uriParams(uri)), "error.code", "-32602", "error.message", "~"+reason)
@@ -206,7 +221,10 @@ func TestPolicyHoldsThroughResourcesAndSubscriptions(t *testing.T) {
 
 func TestResultsNameOrEmbedTheirResource(t *testing.T) {
 	for _, embed := range []bool{false, true} {
-		c := world{policy: core.Options{ResourceURI: resource.URI}, options: mcp.Options{EmbedResources: embed}}.inSandbox().start(t).dial(t, wire{})
+		c := world{
+			policy:  core.Options{ResourceURI: resource.URI},
+			options: mcp.Options{EmbedResources: embed},
+		}.inSandbox().start(t).dial(t, wire{})
 		call := func(id string, params action.JSON) action.JSON {
 			return c.call(address(mcp.Dynamic, id, params.With("project_id", "acme/shop")))
 		}
@@ -216,8 +234,10 @@ func TestResultsNameOrEmbedTheirResource(t *testing.T) {
 		if embedded := action.JSON(result.Str("content.1.resource.text")); (embedded == c.read(uri)) != embed {
 			t.Errorf("with embedding %v: %s", embed, result)
 		}
-		expect(t, call("repository.file_get", `{"file_path":"data/products.csv"}`), "structuredContent.resource_uri", `"`+shop+`/file/HEAD/data/products.csv"`, "content.#", "1")
-		expect(t, call("pipeline.latest", `{"ref":"ci/security-scan"}`), "structuredContent.resource_uri", "", "isError", "")
+		expect(t, call("repository.file_get", `{"file_path":"data/products.csv"}`),
+			"structuredContent.resource_uri", `"`+shop+`/file/HEAD/data/products.csv"`, "content.#", "1")
+		expect(t, call("pipeline.latest", `{"ref":"ci/security-scan"}`), "structuredContent.resource_uri", "",
+			"isError", "")
 		expect(t, call("issue.list", `{}`), "structuredContent.resource_uri", "", "content.#", "1")
 	}
 }
@@ -225,8 +245,10 @@ func TestResultsNameOrEmbedTheirResource(t *testing.T) {
 func TestOnlyMadeUpResourcesAreMarkedAsDemo(t *testing.T) {
 	const mark = `result._meta.io\.github\.gitlab-mcp-go/demo`
 	demo := world{}.inDemo(t).dial(t, wire{})
-	expect(t, demo.request("resources/read", uriParams("gitlab://groups")), mark, "true", `result._meta.io\.github\.jmrplens/pageInfo.complete`, "true")
-	expect(t, demo.request("resources/read", uriParams("gitlab://guides/code-review")), mark, "", "result.contents.#", "1")
+	expect(t, demo.request("resources/read", uriParams("gitlab://groups")), mark, "true",
+		`result._meta.io\.github\.jmrplens/pageInfo.complete`, "true")
+	expect(t, demo.request("resources/read", uriParams("gitlab://guides/code-review")), mark, "",
+		"result.contents.#", "1")
 	live := world{connection: newIssue().connection()}.start(t).dial(t, wire{})
 	expect(t, live.request("resources/read", uriParams(watched)), mark, "", "result.contents.#", "1")
 }

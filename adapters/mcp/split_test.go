@@ -16,7 +16,7 @@ const (
 )
 
 func TestSplitKeepsReadsApartFromWrites(t *testing.T) {
-	w := world{actions: samples(), options: mcp.Options{Surface: mcp.Split}}.start(t)
+	w := samplesOn(mcp.Split).start(t)
 	c := w.dial(t, wire{})
 	expect(t, action.Marshal(c.tools()),
 		"#.name", `["gitlab_find_action","gitlab_read_action","gitlab_execute_action"]`,

@@ -55,7 +55,8 @@ func FuzzSubstitutions(f *testing.F) {
 		for _, p := range parsed.pairs {
 			written = append(written, escape(p.old)+"="+escape(p.new))
 		}
-		if strings.Join(written, ",") != setting || slices.ContainsFunc(parsed.pairs, func(p pair) bool { return p.old == "" }) {
+		if strings.Join(written, ",") != setting ||
+			slices.ContainsFunc(parsed.pairs, func(p pair) bool { return p.old == "" }) {
 			t.Errorf("%q was read as %q", setting, parsed.pairs)
 		}
 		if got, ok := parsed.apply(text); len(got) > max(2*len(text), len(text)+512) || !ok && got != text {

@@ -90,7 +90,7 @@ func TestTranscriptsFitTheProtocolSchemas(t *testing.T) {
 			client := agreeing(version)
 			client.check = conforming(t, version)
 			for _, surface := range surfaces {
-				c := world{actions: samples(), options: mcp.Options{Surface: surface}}.start(t).dial(t, client)
+				c := samplesOn(surface).start(t).dial(t, client)
 				if version == modern {
 					expect(t, c.greeting, "cacheScope", `"private"`)
 				} else {
@@ -100,7 +100,8 @@ func TestTranscriptsFitTheProtocolSchemas(t *testing.T) {
 				if surface == mcp.Meta || surface == mcp.Individual {
 					tools = `{"listChanged":true}`
 				}
-				expect(t, c.greeting, "instructions", "~never instructions", "capabilities.logging", "", "capabilities.tools", tools)
+				expect(t, c.greeting, "instructions", "~never instructions", "capabilities.logging", "",
+					"capabilities.tools", tools)
 				for _, method := range []string{"tools/list", "resources/list", "resources/templates/list"} {
 					expect(t, c.request(method, "{}"), "result.cacheScope", `"private"`)
 					expect(t, c.request(method, `{"cursor":"x"}`), "error.code", "-32602")
@@ -110,13 +111,16 @@ func TestTranscriptsFitTheProtocolSchemas(t *testing.T) {
 				expect(t, c.read("gitlab://\x01"), "code", "-32602", "data.uri", `"gitlab://\u0001"`)
 				expect(t, c.request("tools/call", `{"name":"nope"}`), "error.code", "-32602")
 
-				expect(t, c.call(address(surface, "issue.list", `{"project_id":1}`)), "structuredContent.items.0.iid", "1")
+				expect(t, c.call(address(surface, "issue.list", `{"project_id":1}`)),
+					"structuredContent.items.0.iid", "1")
 				expect(t, c.call(address(surface, "issue.get", `{}`)), "isError", "true")
-				expect(t, c.call(address(surface, "sample.image", `{}`)), "content.1", `{"type":"image","mimeType":"image/png","data":"cG5n"}`)
+				expect(t, c.call(address(surface, "sample.image", `{}`)),
+					"content.1", `{"type":"image","mimeType":"image/png","data":"cG5n"}`)
 				expect(t, c.call(address(surface, "sample.flow", `{"project_id":1}`)), "isError", "")
 				tool, arguments := address(surface, "sample.steps", `{}`)
 				c.heard = nil
-				c.request("tools/call", `{"_meta":{"progressToken":"p"},"name":"`+action.JSON(tool)+`","arguments":`+arguments+`}`)
+				c.request("tools/call",
+					`{"_meta":{"progressToken":"p"},"name":"`+action.JSON(tool)+`","arguments":`+arguments+`}`)
 				if !slices.ContainsFunc(c.heard, func(m action.JSON) bool {
 					return m.Get("params") == `{"progressToken":"p","message":"all","progress":2,"total":2}`
 				}) {
@@ -129,14 +133,20 @@ func TestTranscriptsFitTheProtocolSchemas(t *testing.T) {
 
 func TestResourceAndCompletionTranscriptsFitTheProtocolSchemas(t *testing.T) {
 	for _, version := range []string{older, legacy, modern} {
-		w := world{policy: core.Options{ResourceURI: resource.URI}, options: mcp.Options{EmbedResources: true}}.inSandbox().start(t)
+		w := world{
+			policy:  core.Options{ResourceURI: resource.URI},
+			options: mcp.Options{EmbedResources: true},
+		}.inSandbox().start(t)
 		c := w.dial(t, wire{version: version, check: conforming(t, version)})
 		if listed := c.resources(); len(listed) != 45 {
 			t.Errorf("%s lists %d resources", version, len(listed))
 		}
-		expect(t, c.request("resources/read", uriParams(shop+"/issues")), pageInfo+".complete", "true", "result.cacheScope", `"private"`)
-		expect(t, c.request("resources/read", uriParams("gitlab://guides/code-review")), "result.contents.0.mimeType", `"text/markdown"`)
-		expect(t, c.call(address(mcp.Dynamic, "project.get", `{"project_id":"acme/shop"}`)), "content.1.resource.uri", `"`+shop+`"`)
+		expect(t, c.request("resources/read", uriParams(shop+"/issues")), pageInfo+".complete", "true",
+			"result.cacheScope", `"private"`)
+		expect(t, c.request("resources/read", uriParams("gitlab://guides/code-review")),
+			"result.contents.0.mimeType", `"text/markdown"`)
+		expect(t, c.call(address(mcp.Dynamic, "project.get", `{"project_id":"acme/shop"}`)),
+			"content.1.resource.uri", `"`+shop+`"`)
 		expect(t, c.suggest(promptRef, "merge_request_iid", ""), "result.completion.total", "8")
 		expect(t, c.suggest(templateRef, "slug", ""), "result.completion", noValues)
 	}

@@ -79,7 +79,11 @@ var responsesAPI = api{
 	history: "input",
 	isOwn:   func(item action.JSON) bool { return strings.HasSuffix(item.Str("type"), "_call") },
 	events: func(call toolCall) []action.JSON {
-		item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": "Done."}}}
+		item := object{
+			"type":    "message",
+			"role":    "assistant",
+			"content": []object{{"type": "output_text", "text": "Done."}},
+		}
 		switch {
 		case call.script != "":
 			item = object{"type": "custom_tool_call", "call_id": call.id, "name": call.name, "input": call.script}

@@ -103,7 +103,8 @@ func TestEachClientsFileIsCreatedOnceAndThenLeftAlone(t *testing.T) {
 	} {
 		h := newHome(t)
 		first, second := h.write(name, local), h.write(name, local)
-		if first != (clientconfig.Change{Path: filepath.Join(h.Home, file)}) || !second.Unchanged || second.Backup != "" {
+		if first != (clientconfig.Change{Path: filepath.Join(h.Home, file)}) || !second.Unchanged ||
+			second.Backup != "" {
 			t.Errorf("%s: %+v and then %+v", name, first, second)
 		}
 	}

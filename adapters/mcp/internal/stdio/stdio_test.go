@@ -21,10 +21,12 @@ import (
 
 const (
 	limit      = 10_000
-	initialize = `{"jsonrpc":"2.0","id":"init","method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{"elicitation":{}},"clientInfo":{"name":"test","version":"1"}}}`
-	ping       = `{"jsonrpc":"2.0","id":7,"method":"ping"}`
-	last       = `{"jsonrpc":"2.0","id":"last","method":"ping"}`
-	modern     = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}`
+	initialize = `{"jsonrpc":"2.0","id":"init","method":"initialize","params":{"protocolVersion":"2025-11-25",` +
+		`"capabilities":{"elicitation":{}},"clientInfo":{"name":"test","version":"1"}}}`
+	ping   = `{"jsonrpc":"2.0","id":7,"method":"ping"}`
+	last   = `{"jsonrpc":"2.0","id":"last","method":"ping"}`
+	modern = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
+		`"io.modelcontextprotocol/clientCapabilities":{}}`
 )
 
 func call(id int, tool string) string {
@@ -35,18 +37,20 @@ func call(id int, tool string) string {
 func server() *sdk.Server {
 	s := sdk.NewServer(&sdk.Implementation{Name: "test"}, nil)
 	schema := map[string]string{"type": "object"}
-	s.AddTool(&sdk.Tool{Name: "slow", InputSchema: schema}, func(ctx context.Context, _ *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(time.Hour):
-			return &sdk.CallToolResult{}, nil
-		}
-	})
-	s.AddTool(&sdk.Tool{Name: "ask", InputSchema: schema}, func(ctx context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		_, err := r.Session.Elicit(ctx, &sdk.ElicitParams{Message: "Sure?"})
-		return &sdk.CallToolResult{IsError: err != nil}, nil
-	})
+	s.AddTool(&sdk.Tool{Name: "slow", InputSchema: schema},
+		func(ctx context.Context, _ *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			select {
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			case <-time.After(time.Hour):
+				return &sdk.CallToolResult{}, nil
+			}
+		})
+	s.AddTool(&sdk.Tool{Name: "ask", InputSchema: schema},
+		func(ctx context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			_, err := r.Session.Elicit(ctx, &sdk.ElicitParams{Message: "Sure?"})
+			return &sdk.CallToolResult{IsError: err != nil}, nil
+		})
 	return s
 }
 
@@ -104,15 +108,18 @@ var (
 		{"blank", "  \r", ""},
 		{"at the limit", ping + strings.Repeat(" ", limit-len(ping)) + "\r", "7:ok"},
 		{"one over the limit", ping + strings.Repeat(" ", limit-len(ping)+1), "7:-32600"},
-		{"oversized, id first", `{"jsonrpc":"2.0","id":8,"method":"ping","params":{"x":"` + padding + `","id":3}}`, "8:-32600"},
-		{"oversized, id last", `{"method":"ping","params":{"id":3,"x":"` + padding + `"},"jsonrpc":"2.0","id":"z"}`, `"z":-32600`},
+		{"oversized, id first", `{"jsonrpc":"2.0","id":8,"method":"ping","params":{"x":"` + padding + `","id":3}}`,
+			"8:-32600"},
+		{"oversized, id last", `{"method":"ping","params":{"id":3,"x":"` + padding + `"},"jsonrpc":"2.0","id":"z"}`,
+			`"z":-32600`},
 		{"oversized, id cut", `{"x":"` + padding[:edge-16] + `","id":123456789,"y":"` + padding + `"}`, "null:-32600"},
 		{"oversized text", padding, "null:-32600"},
 		{"text", "hello", "null:-32700"},
 		{"Latin-1", `{"jsonrpc":"2.0","id":7,"method":"ping","params":{"x":"Caf` + "\xe9" + `"}}`, "7:-32700"},
 		{"cut short", `{"jsonrpc":"2.0","id":7,"meth`, "null:-32700"},
 		{"two values", ping + ping, "null:-32700"},
-		{"deep", `{"jsonrpc":"2.0","id":7,"method":"ping","params":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + `}`, "7:-32600"},
+		{"deep", `{"jsonrpc":"2.0","id":7,"method":"ping","params":` +
+			strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + `}`, "7:-32600"},
 		{"deep and open", strings.Repeat("[", limit), "null:-32700"},
 		{"scalar", "42", "null:-32600"},
 		{"null", "null", "null:-32600"},
@@ -124,17 +131,23 @@ var (
 		{"unknown method", `{"jsonrpc":"2.0","id":7,"method":"nope"}`, "7:-32601"},
 		{"stray response", `{"jsonrpc":"2.0","id":7,"result":{}}`, ""},
 		{"bad response", `{"id":7,"result":{}}`, "null:-32600"},
-		{"batch", `[` + ping + `,{"jsonrpc":"2.0","method":"notifications/initialized"},` + call(8, "slow") + `,1]`, "[7:ok 8:ok null:-32600]"},
+		{"batch", `[` + ping + `,{"jsonrpc":"2.0","method":"notifications/initialized"},` + call(8, "slow") + `,1]`,
+			"[7:ok 8:ok null:-32600]"},
 		{"batch with one id twice", `[` + ping + `,` + ping + `]`, "[7:ok null:-32600]"},
 		{"batch of notifications", `[{"jsonrpc":"2.0","method":"notifications/initialized"}]`, ""},
 		{"empty batch", `[]`, "null:-32600"},
 		{"long batch", `[` + strings.Repeat("1,", maxBatch) + `1]`, "null:-32600"},
 		{"in flight at the end", call(8, "slow"), "8:ok"},
-		{"cancelled", call(8, "slow") + "\n" + `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":8}}`, ""},
-		{"cancelled in a batch", `[` + ping + `,` + call(8, "slow") + `,{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":8}}]`, "[7:ok]"},
+		{"cancelled", call(8, "slow") + "\n" + `{"jsonrpc":"2.0","method":"notifications/cancelled",` +
+			`"params":{"requestId":8}}`, ""},
+		{"cancelled in a batch",
+			`[` + ping + `,` + call(8, "slow") +
+				`,{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":8}}]`, "[7:ok]"},
 		{"id in use", call(8, "slow") + "\n" + call(8, "slow"), "8:ok null:-32600"},
 		{"question open at the end", call(8, "ask"), "8:ok elicitation/create"},
-		{"listen open at the end", `{"jsonrpc":"2.0","id":"l","method":"subscriptions/listen","params":{` + modern + `,"notifications":{"toolsListChanged":true}}}`,
+		{"listen open at the end",
+			`{"jsonrpc":"2.0","id":"l","method":"subscriptions/listen",` +
+				`"params":{` + modern + `,"notifications":{"toolsListChanged":true}}}`,
 			`"l":ok notifications/subscriptions/acknowledged`},
 	}
 )
@@ -143,7 +156,8 @@ func TestEachLineGetsItsAnswerAndTheSessionGoesOn(t *testing.T) {
 	for _, c := range lines {
 		t.Run(c.name, func(t *testing.T) {
 			got := outcomes(t, initialize+"\n"+c.line+"\n"+last)
-			others := slices.DeleteFunc(slices.Clone(got), func(s string) bool { return s == `"init":ok` || s == `"last":ok` })
+			others := slices.DeleteFunc(slices.Clone(got),
+				func(s string) bool { return s == `"init":ok` || s == `"last":ok` })
 			if len(got)-len(others) != 2 || strings.Join(others, " ") != c.want {
 				t.Errorf("got %v, want %s between init and last", got, c.want)
 			}

@@ -96,7 +96,8 @@ func TestAFileThatCannotBeReadIsRefusedWithTheCause(t *testing.T) {
 		{document.TOML, "a = 1\nb = \n", "not valid TOML: line 2"},
 		{document.TOML, "# Stra\xdfe\n", "not UTF-8"},
 	} {
-		if _, err := document.Edit(c.format, c.text, put("x", "y")); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := document.Edit(c.format, c.text, put("x", "y")); err == nil ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: %v", c.text, err)
 		}
 	}
