@@ -16,7 +16,8 @@ type poster func(body action.JSON, repeatable bool) action.JSON
 
 func (p poster) PostGraphQL(_ context.Context, body []byte, repeatable bool) (*core.Response, error) {
 	answer := p(action.JSON(body), repeatable)
-	return &core.Response{Status: 200, Header: map[string]string{"content-type": "application/json"}, Body: io.NopCloser(strings.NewReader(string(answer)))}, nil
+	header := map[string]string{"content-type": "application/json"}
+	return &core.Response{Status: 200, Header: header, Body: io.NopCloser(strings.NewReader(string(answer)))}, nil
 }
 
 func post(t *testing.T, operation core.Operation) (body action.JSON, repeatable bool, err error) {
@@ -35,8 +36,10 @@ func post(t *testing.T, operation core.Operation) (body action.JSON, repeatable 
 func TestKnownOperationGoesWithItsVariablesUnchanged(t *testing.T) {
 	const variables = `{"workItemId":"<1>","n":9007199254740993,"milestoneWidget":{"milestoneId":null},"list":[]}`
 	body, repeatable, err := post(t, core.Operation{Name: "WorkItemUpdate", Variables: variables})
-	if err != nil || repeatable || body.Get("variables") != variables || body.Str("operationName") != "WorkItemUpdate" ||
-		!strings.Contains(body.Str("query"), "mutation WorkItemUpdate ") || !strings.Contains(body.Str("query"), "fragment WorkItem on") {
+	query := body.Str("query")
+	if err != nil || repeatable || body.Get("variables") != variables ||
+		body.Str("operationName") != "WorkItemUpdate" ||
+		!strings.Contains(query, "mutation WorkItemUpdate ") || !strings.Contains(query, "fragment WorkItem on") {
 		t.Errorf("posted %s, repeatable %v, error %v", body, repeatable, err)
 	}
 }
