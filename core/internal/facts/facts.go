@@ -3,6 +3,7 @@
 //
 // A line of a table is a key, a tab and a JSON array of action.Param, with the
 // path parameters first and in order. Lines that start with # are comments.
+// The versions that brought them are written by hand, in versions.txt.
 package facts
 
 import (
@@ -42,11 +43,17 @@ func Key(route string) string { return variable().ReplaceAllLiteralString(route,
 // Params returns a route's parameters under GitLab's names, or nil for a route
 // that the tables lack.
 func Params(route string) []action.Param {
+	key := Key(route)
+	line, known := index()[key]
+	if !known {
+		return nil
+	}
 	var params []action.Param
-	if line, ok := index()[Key(route)]; ok {
-		if err := json.Unmarshal([]byte(line), &params); err != nil {
-			panic("facts: " + route + ": " + err.Error())
-		}
+	if err := json.Unmarshal([]byte(line), &params); err != nil {
+		panic("facts: " + route + ": " + err.Error())
+	}
+	if dates := histories()[key]; dates != nil {
+		dates.date("", params)
 	}
 	return params
 }
