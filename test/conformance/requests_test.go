@@ -40,7 +40,7 @@ func runsAsDeclared(t *testing.T, trials []trial) {
 		declared := slices.Concat(requests.Choice, requests.Always, requests.Sometimes)
 		if trial.err != nil {
 			found.add(id, "fails: %.300s", trial.err)
-		} else if len(trial.sent) == 0 && !slices.Contains(declared, "GET /personal_access_tokens/self") {
+		} else if len(trial.sent) == 0 && !slices.ContainsFunc(declared, walk.IsProbe) {
 			found.add(id, "sends nothing")
 		}
 		for _, sent := range trial.sent {

@@ -41,6 +41,9 @@ func (p *player) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	answer := &exchange{status: 404, headers: `{"content-type":"application/json"}`, body: `{"message":"404 Not Found"}`}
 	if heard.route() == p.current.route() {
 		answer, p.heard = p.current, append(p.heard, heard)
+	} else if heard.route() == "GET /metadata" {
+		// One session plays the recordings of several versions.
+		answer.status, answer.body = 200, `{"version":"19.7.0-ee","enterprise":true}`
 	} else if i := slices.IndexFunc(p.all, heard.isAnsweredBy); i >= 0 {
 		answer = p.all[i]
 	}

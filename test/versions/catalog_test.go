@@ -29,7 +29,7 @@ func callOn(t *testing.T, engine *core.Engine, version string, entry *core.Entry
 		return walk.Respond(http.StatusOK, metadata)
 	}}
 	result, err := engine.NewSession(gitlab.Connection()).Call(t.Context(), walk.Call(entry, args))
-	sent := slices.DeleteFunc(gitlab.Sent(), func(s walk.Sent) bool { return s.Route() == "GET /metadata" })
+	sent := gitlab.Sent()
 	if err != nil {
 		return outcome{sent: sent, err: err}
 	}

@@ -78,16 +78,26 @@ func (d dates) concerned(entries []*core.Entry) []*core.Entry {
 func (d dates) newerThan(version string, entry *core.Entry, sent walk.Sent) []string {
 	var facts []string
 	for _, route := range d.routesOf(entry) {
-		if matches, _ := path.Match(strings.ReplaceAll(route, "{}", "*"), sent.Route()); !matches {
-			continue
-		}
-		for _, date := range d[route] {
-			if older(version, date.version) && (date.parameter == "" || carries(sent, date.parameter)) {
-				facts = append(facts, strings.TrimSpace(route+" "+date.parameter))
-			}
+		if fits(route, sent) {
+			facts = append(facts, d.newerOn(route, version, sent)...)
 		}
 	}
 	return facts
+}
+
+func (d dates) newerOn(route, version string, sent walk.Sent) []string {
+	var facts []string
+	for _, date := range d[route] {
+		if older(version, date.version) && (date.parameter == "" || carries(sent, date.parameter)) {
+			facts = append(facts, strings.TrimSpace(route+" "+date.parameter))
+		}
+	}
+	return facts
+}
+
+func fits(route string, sent walk.Sent) bool {
+	matches, _ := path.Match(strings.ReplaceAll(route, "{}", "*"), sent.Route())
+	return matches
 }
 
 var undoBrackets = strings.NewReplacer("[]", "", "[", ".", "]", "")

@@ -24,7 +24,7 @@ var thing = action.Marshal(map[string]any{
 	"id": 5, "iid": 5, "project_id": 5, "name": "sample", "title": "sample", "username": "ana", "description": "sample",
 	"state": "opened", "status": "success", "visibility": "private", "scopes": []string{"api"}, "active": true,
 	"path": File, "full_path": Group, "path_with_namespace": Project, "default_branch": "main",
-	"web_url": "https://gitlab.com/" + Project, "created_at": "2026-03-15T08:00:00Z", "version": "19.0.0",
+	"web_url": "https://gitlab.com/" + Project, "created_at": "2026-03-15T08:00:00Z", "version": "19.7.0",
 	"author": map[string]any{"id": 5, "username": "ana"},
 	"ref":    "main", "sha": SHA, "source_branch": "sample", "target_branch": "main",
 	"diff_refs":       map[string]any{"base_sha": SHA, "head_sha": SHA, "start_sha": SHA},

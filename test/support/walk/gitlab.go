@@ -45,12 +45,16 @@ func (g *GitLab) Connection() core.Connection {
 	return core.Connection{URL: "https://gitlab.com", REST: g, GraphQL: graphql.New(g), Files: files{}, Clock: &clock{}}
 }
 
-// Sent returns the requests so far, without the session's own look at its token.
+// Sent returns the requests so far, without the session's own look at its token
+// and at GitLab's version.
 func (g *GitLab) Sent() []Sent {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(g.sent), func(s Sent) bool { return s.Route() == tokenRoute })
+	return slices.DeleteFunc(slices.Clone(g.sent), func(s Sent) bool { return IsProbe(s.Route()) })
 }
+
+// IsProbe reports whether a session sends the route of its own accord.
+func IsProbe(route string) bool { return route == tokenRoute || route == "GET /metadata" }
 
 // Do implements core.REST.
 func (g *GitLab) Do(_ context.Context, request *core.Request) (*core.Response, error) {
