@@ -135,3 +135,11 @@ func Restore(text, stored string) string {
 		return placeholder
 	})
 }
+
+// Placeholders returns every placeholder in a text, in order.
+func Placeholders(text string) []string {
+	if Placeholder(text) == "" {
+		return nil
+	}
+	return placeholders().FindAllString(text, -1)
+}
