@@ -83,7 +83,7 @@ func TestTheSkillsExamplesRun(t *testing.T) {
 	ran := 0
 	for line := range strings.Lines(skill) {
 		example, isExample := strings.CutPrefix(line, "gitlab-mcp-server ")
-		if !isExample || strings.Contains(line, `"scan"`) || strings.Contains(line, `"each"`) {
+		if !isExample {
 			continue
 		}
 		args := []string{"--demo"}
@@ -93,7 +93,7 @@ func TestTheSkillsExamplesRun(t *testing.T) {
 		run(t, nil, "", args...).expect(0)
 		ran++
 	}
-	if ran < 5 {
+	if ran < 8 {
 		t.Errorf("only %d examples ran", ran)
 	}
 }

@@ -80,14 +80,30 @@ func gatherParams(args action.Args) (action.Args, error) {
 		for _, name := range slices.Sorted(maps.Keys(held)) {
 			switch {
 			case name == clientsOwn:
-			case !params.Has(name):
+			case !params.Has(name) || isUnused(params[name]):
 				params[name] = held[name]
-			case held[name] != nil && params.Str(name) != action.Args(held).Str(name):
+			case held[name] != nil && !isUnused(held[name]) && !sameValue(params, held, name):
 				return nil, core.Errorf(core.Invalid, "%.64q is given twice with different values. Give it once.", name)
 			}
 		}
 	}
 	return params, nil
+}
+
+// sameValue takes 1 and "1" for the same.
+func sameValue(a, b action.Args, name string) bool {
+	return a.JSON(name) == b.JSON(name) || a.Str(name) != "" && a.Str(name) == b.Str(name)
+}
+
+// isUnused tells an object that a model has filled with blanks because the schema offers it.
+func isUnused(value any) bool {
+	members, isObject := value.(map[string]any)
+	for _, member := range members {
+		if !slices.Contains([]action.JSON{"null", `""`, "0", "[]", "{}"}, action.Marshal(member)) {
+			return false
+		}
+	}
+	return isObject
 }
 
 // takeDescribe removes a meta-tool's "describe" from the parameters, and returns

@@ -76,6 +76,7 @@ func (s *Server) actionDetail(ctx context.Context, session *core.Session, t *too
 	case reads, executes:
 		d.Call.ConfirmLocation, d.InputSchema = "confirm", entry.Schema()
 	case plain:
+		d.InputSchema = plainInput(entry)
 		d.Call = callShape{Tool: t.name, ParamsLocation: "arguments", ConfirmLocation: "arguments.confirm"}
 	}
 	if !d.Destructive {

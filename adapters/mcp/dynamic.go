@@ -51,13 +51,23 @@ const (
 	// callProperties are those of every tool that takes an action's ID.
 	callProperties = actionInHeader +
 		`,"params":{"type":"object","properties":{},"description":"The parameters of the action, by name"},` +
-		paramsJSON
+		paramsJSON + "," + eachProperty
 
-	readInput = `{"type":"object","properties":{` + callProperties + `},"required":["action"]}`
-
-	executeInput = `{"type":"object","properties":{` + callProperties + `,"confirm":` + confirmSchema + `},` +
-		`"required":["action"]}`
+	confirmProperty = `"confirm":` + confirmSchema
 )
+
+var (
+	readInput = callInput(scanProperty)
+
+	executeInputs = map[Surface]action.JSON{
+		Dynamic: callInput(scanProperty + "," + confirmProperty),
+		Split:   callInput(confirmProperty),
+	}
+)
+
+func callInput(own action.JSON) action.JSON {
+	return `{"type":"object","properties":{` + callProperties + "," + own + `},"required":["action"]}`
+}
 
 const commonInstructions = " Name a project by its path, number or URL. " +
 	"Lists say whether more exists and how to get it. Get the user's agreement before you set confirm. " +
@@ -66,11 +76,11 @@ const commonInstructions = " Name a project by its path, number or URL. " +
 // Some clients show a model only the first 250 characters of these.
 var instructions = map[Surface]string{
 	Dynamic: "Find a GitLab action with " + findTool + ", then run it with " + executeTool + ". " +
-		"IDs named in results can be run directly." + commonInstructions,
+		"IDs named in results can be run directly." + bulkHint + commonInstructions,
 	Split: "Find a GitLab action with " + findTool + ". Run reads with " + readTool + " and changes with " +
-		executeTool + ". IDs named in results can be run directly." + commonInstructions,
+		executeTool + ". IDs named in results can be run directly." + bulkHint + commonInstructions,
 	Meta: "Each tool is a GitLab domain: the action ID issue.list is the tool gitlab_issue with action list. " +
-		"Add describe: true to get an action's params without running it." + commonInstructions,
+		"Add describe: true to get an action's params without running it." + bulkHint + bulkForms + commonInstructions,
 	Individual: "Each tool is one GitLab action. Results name action IDs such as issue.list, " +
-		"and the resource gitlab://tools/{id} gives the tool for one." + commonInstructions,
+		"and the resource gitlab://tools/{id} gives the tool for one." + bulkHint + bulkForms + commonInstructions,
 }

@@ -80,13 +80,13 @@ func (s *Server) describe(t *tool, entries []*core.Entry, hints *sdk.ToolAnnotat
 		listed.InputSchema = readInput
 	case executes:
 		listed.Description = executeDescriptions[s.surface.name]
-		listed.InputSchema = executeInput
+		listed.InputSchema = executeInputs[s.surface.name]
 	case groups:
 		listed.Description = groupDescription(entries)
 		listed.InputSchema = groupInput(entries, s.options.MetaSchema)
 	case plain:
 		listed.Description = entries[0].Summary
-		listed.InputSchema = withConfirm(entries[0])
+		listed.InputSchema = plainInput(entries[0])
 	}
 	if s.options.ResultFormat == FormatText {
 		listed.OutputSchema = nil // It would oblige every result to have structured content.

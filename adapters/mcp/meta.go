@@ -13,10 +13,10 @@ import (
 
 // maxEnumBytes leaves room for the rest of a schema under the 5 KB at which
 // Codex trims it.
-const maxEnumBytes = 4400
+const maxEnumBytes = 4200
 
 const describeProperty action.JSON = `"describe":{"type":"boolean",` +
-	`"description":"True returns the schema of the action's params and runs nothing"}`
+	`"description":"Only return the schema of the action's params"}`
 
 func domain(entry *core.Entry) string {
 	before, _, _ := strings.Cut(entry.ID, ".")
@@ -73,7 +73,8 @@ func groupInput(entries []*core.Entry, mode MetaSchema) action.JSON {
 	if choices != nil {
 		params = params.With("anyOf", choices)
 	}
-	properties := `"action":` + actionNames(names) + `,"params":` + params + `,` + paramsJSON + `,` + describeProperty
+	properties := `"action":` + actionNames(names) + `,"params":` + params + `,` + paramsJSON + `,` +
+		describeProperty + `,` + shortBulkProperties(entries...)
 	return object(properties).With("required", []string{"action"})
 }
 

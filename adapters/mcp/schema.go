@@ -28,18 +28,25 @@ func mayNeedConfirm(entry *core.Entry) bool { return entry.Kind != action.Read |
 
 // withConfirm is an entry's schema where confirm is one of the parameters.
 func withConfirm(entry *core.Entry) action.JSON {
-	schema := entry.Schema()
 	if !mayNeedConfirm(entry) {
-		return schema
+		return entry.Schema()
 	}
-	// Spliced, because encoding each schema again would slow the first listing.
+	return withProperties(entry.Schema(), `"confirm":`+confirmSchema)
+}
+
+// plainInput is the schema of a tool that takes one action's parameters.
+func plainInput(entry *core.Entry) action.JSON {
+	return withProperties(withConfirm(entry), shortBulkProperties(entry))
+}
+
+// withProperties splices, because encoding each schema again would slow the first listing.
+func withProperties(schema, more action.JSON) action.JSON {
 	properties := string(schema.Get("properties"))
-	more := strings.TrimSuffix(properties, "}")
-	if more != "{" {
-		more += ","
+	open := strings.TrimSuffix(properties, "}")
+	if open != "{" {
+		open += ","
 	}
-	more += `"confirm":` + string(confirmSchema) + "}"
-	return action.JSON(strings.Replace(string(schema), properties, more, 1))
+	return action.JSON(strings.Replace(string(schema), properties, open+string(more)+"}", 1))
 }
 
 // mapMembers replaces the values of an object and keeps their order.

@@ -94,7 +94,9 @@ func TestFromLoginToAnswers(t *testing.T) {
 			c.expect(c.call(find, `{"query":"list open merge requests"}`), "merge_request.list", read)
 			c.listsOnce()
 			c.expect(c.call(read, inShop("issue.get", `{"issue_iid":9999}`)), "404")
-			c.seesThePicture()
+			if !client.blind {
+				c.seesThePicture()
+			}
 			c.readsEveryLine()
 
 			// Nobody is there to approve, so a client that asks does not run the call.

@@ -23,6 +23,8 @@ type client struct {
 	call func(tool string, arguments action.JSON) toolCall
 	// unpinned clients run only with the flag -more.
 	unpinned bool
+	// blind clients pass no picture to the scripted model, in any result format.
+	blind bool
 }
 
 func prefixed(prefix string) func(string, action.JSON) toolCall {
@@ -115,7 +117,7 @@ var opencode = client{
 }
 
 var copilot = client{
-	name: "copilot-cli", label: "Copilot CLI", unpinned: true,
+	name: "copilot-cli", label: "Copilot CLI", unpinned: true, blind: true,
 	command: []string{".bin/copilot", "--no-auto-update", "--disable-builtin-mcps", "--prompt", "go"},
 	env: []string{
 		"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=fake-model",

@@ -15,19 +15,26 @@ const project_id = "acme/shop";
 
 const clients = [
   { label: "1.x on 2025-11-25", Client: Client1, Stdio: Stdio1, elicit: ElicitRequestSchema },
-  { label: "2.x on 2026-07-28", Client: Client2, Stdio: Stdio2, elicit: "elicitation/create", versionNegotiation: { mode: { pin: "2026-07-28" } } },
+  {
+    label: "2.x on 2026-07-28", Client: Client2, Stdio: Stdio2, elicit: "elicitation/create",
+    versionNegotiation: { mode: { pin: "2026-07-28" } },
+  },
 ];
+
+const getIssue = (issue_iid) => ({ action: "issue.get", params: { project_id, issue_iid } });
 
 async function call(client, name, args) {
   const result = await client.callTool({ name, arguments: args });
-  assert.ok(!result.isError, result.content[0].text);
+  assert.ok(!result.isError, result.content[0]?.text);
   return result;
 }
 
 for (const { label, Client, Stdio, elicit, versionNegotiation } of clients) {
-  async function connect(t, surface) {
-    const client = new Client({ name: "typescript-test", version: "1" }, { capabilities: { elicitation: { form: {} } }, versionNegotiation });
-    await client.connect(new Stdio({ command, args: ["--demo", "--tier=ultimate", "--log-level=error", `--tool-surface=${surface}`] }));
+  async function connect(t, surface, ...flags) {
+    const options = { capabilities: { elicitation: { form: {} } }, versionNegotiation };
+    const client = new Client({ name: "typescript-test", version: "1" }, options);
+    const args = ["--demo", "--tier=ultimate", "--log-level=error", `--tool-surface=${surface}`, ...flags];
+    await client.connect(new Stdio({ command, args }));
     t.after(() => client.close());
     return client;
   }
@@ -45,11 +52,11 @@ for (const { label, Client, Stdio, elicit, versionNegotiation } of clients) {
 
     const title = "Opened from TypeScript";
     const created = await call(client, "gitlab_execute_action", { action: hit.id, params: { project_id, title } });
-    const read = await call(client, "gitlab_execute_action", { action: "issue.get", params: { project_id, issue_iid: created.structuredContent.iid } });
+    const read = await call(client, "gitlab_execute_action", getIssue(created.structuredContent.iid));
     assert.equal(read.structuredContent.title, title);
     assert.match(read.content[0].text, new RegExp(title));
 
-    const missing = await client.callTool({ name: "gitlab_execute_action", arguments: { action: "issue.get", params: { project_id, issue_iid: 9999 } } });
+    const missing = await client.callTool({ name: "gitlab_execute_action", arguments: getIssue(9999) });
     assert.equal(missing.isError, true);
   });
 
@@ -62,8 +69,18 @@ for (const { label, Client, Stdio, elicit, versionNegotiation } of clients) {
     await call(client, "gitlab_branch", { action: "create", params: { ...params, ref: "main" } });
     await call(client, "gitlab_branch", { action: "delete", params });
     assert.equal(asked, 1);
-    assert.equal((await client.callTool({ name: "gitlab_branch", arguments: { action: "get", params } })).isError, true);
+    const gone = await client.callTool({ name: "gitlab_branch", arguments: { action: "get", params } });
+    assert.equal(gone.isError, true);
   });
+
+  for (const format of ["text", "json"]) {
+    test(`${label}: reads on the split surface as ${format} alone`, async (t) => {
+      const client = await connect(t, "split", `--result-format=${format}`);
+      assert.equal((await client.listTools()).tools.length, 3);
+      const { content, structuredContent } = await call(client, "gitlab_read_action", getIssue(1));
+      assert.deepEqual([content.length, structuredContent?.iid], format === "text" ? [1, undefined] : [0, 1]);
+    });
+  }
 
   test(`${label}: takes the individual surface`, async (t) => {
     const client = await connect(t, "individual");

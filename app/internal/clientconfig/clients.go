@@ -91,7 +91,6 @@ func clients() []Client {
 		Name: "gemini", aliases: []string{"gemini-cli"}, Where: "~/.gemini/settings.json",
 		file: Folders.gemini,
 		url:  "httpUrl", token: "${GITLAB_TOKEN}",
-		budget:    "36000",
 		allowList: &allowList{path: []string{"tools", "allowed"}, prefix: "mcp_gitlab_"},
 	}, {
 		Name: "jetbrains", aliases: []string{"intellij"},
