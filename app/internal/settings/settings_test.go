@@ -48,8 +48,9 @@ func TestDefaults(t *testing.T) {
 		s.MaxLineBytes, s.Engine.MaxUploadBytes, s.Engine.MaxResultBytes, s.RateLimitRPS, s.RateLimitBurst)
 	s = mustLoad(t, "--http -gitlab-url a.test --gitlab-url=b.test,a.test/")
 	h := s.HTTP
-	want(t, "[https://a.test https://b.test] :8080 true 4194304 legacy 10000 1h0m0s 30m0s 10 1m0s 10", s.URLs, h.Addr,
-		h.Stateless, h.MaxBodyBytes, h.AuthMode,
+	want(t, "[https://a.test https://b.test] :8080 true 4194304 legacy",
+		s.URLs, h.Addr, h.Stateless, h.MaxBodyBytes, h.AuthMode)
+	want(t, "10000 1h0m0s 30m0s 10 1m0s 10",
 		h.MaxClients, h.PoolIdleTimeout, h.SessionTimeout, h.AuthFailureLimit, h.AuthFailureWindow, s.RateLimitRPS)
 	if _, err := s.URL(); err == nil {
 		t.Error("one of two instances was picked")
@@ -98,18 +99,22 @@ func TestTokenIsNotSentToAnInstanceThatItDidNotComeWith(t *testing.T) {
 
 func TestValuesAsPeopleTypeThem(t *testing.T) {
 	s := mustLoad(t, "--stateless=OFF --http-addr 9000 --trusted-proxies 10.1.2.3/8,::1 --revalidate-interval 1H",
-		"GITLAB_TOKEN= \"a.b$c\"\r", "GITLAB_MCP_TIER=CE", "GITLAB_MCP_TOOL_SURFACE='Meta'", "GITLAB_MCP_READ_ONLY=Yes",
+		"GITLAB_TOKEN= \"a.b$c\"\r",
+		"GITLAB_MCP_TIER=CE",
+		"GITLAB_MCP_TOOL_SURFACE='Meta'",
+		"GITLAB_MCP_READ_ONLY=Yes",
 		"GITLAB_MCP_LOG_LEVEL=Warning",
-		`GITLAB_MCP_EXCLUDE_TOOLS="a", "b",`, "GITLAB_MCP_UPLOAD_MAX_FILE_SIZE=1.5 mb",
+		`GITLAB_MCP_EXCLUDE_TOOLS="a", "b",`,
+		"GITLAB_MCP_UPLOAD_MAX_FILE_SIZE=1.5 mb",
 		"GITLAB_MCP_DESCRIPTION_SUBSTITUTIONS=; =. ",
-		"GITLAB_MCP_TRUSTED_ORIGINS=https://App.test:443/", "GITLAB_MCP_EXTRA_HEADERS=x-a: b=c, X-D=e:f",
+		"GITLAB_MCP_TRUSTED_ORIGINS=https://App.test:443/",
+		"GITLAB_MCP_EXTRA_HEADERS=x-a: b=c, X-D=e:f",
 		"GITLAB_ENTERPRISE=true")
-	want(t, `a.b$c free meta true WARN [a b] 1572864 "; =. " [https://app.test] `+
-		`map[X-A:[b=c] X-D:[e:f]] false :9000 [10.0.0.0/8 ::1/128] 1h0m0s []`,
-		s.Token, s.Engine.Tier, s.ToolSurface, s.Engine.ReadOnly, s.LogLevel, s.Engine.Exclude, s.Engine.MaxUploadBytes,
-		fmt.Sprintf("%q", s.Substitutions),
-		s.HTTP.TrustedOrigins, s.Network.Header, s.HTTP.Stateless, s.HTTP.Addr, s.HTTP.TrustedProxies,
-		s.Engine.Revalidate, s.Warnings)
+	want(t, "a.b$c free meta true WARN", s.Token, s.Engine.Tier, s.ToolSurface, s.Engine.ReadOnly, s.LogLevel)
+	want(t, `[a b] 1572864 "; =. "`, s.Engine.Exclude, s.Engine.MaxUploadBytes, fmt.Sprintf("%q", s.Substitutions))
+	want(t, "[https://app.test] map[X-A:[b=c] X-D:[e:f]]", s.HTTP.TrustedOrigins, s.Network.Header)
+	want(t, "false :9000 [10.0.0.0/8 ::1/128]", s.HTTP.Stateless, s.HTTP.Addr, s.HTTP.TrustedProxies)
+	want(t, "1h0m0s []", s.Engine.Revalidate, s.Warnings)
 	want(t, "map[Cookie:[a=1, b]]", mustLoad(t, "", `GITLAB_MCP_EXTRA_HEADERS={"cookie": "a=1, b"}`).Network.Header)
 	home := t.TempDir()
 	s = mustLoad(t, "", "HOME="+home, "GITLAB_MCP_ALLOWED_UPLOAD_DIRS=~/a"+string(os.PathListSeparator)+"~/b, ~")
@@ -118,16 +123,25 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 
 func TestInstanceURL(t *testing.T) {
 	for text, root := range map[string]string{
-		"git.test": "https://git.test", "HTTPS://Git.Test:443/": "https://git.test",
-		"git.test:8443/API/v4/":                        "https://git.test:8443",
-		"http://git.test/gitlab/api/v4/projects?x=1#y": "http://git.test/gitlab", "http://[::1]:80//": "http://[::1]",
-		"https://git.test/users/sign_in": "https://git.test", "https://git.test/api/graphql": "https://git.test",
-		"https://gitlab.com/acme/shop/-/issues/1": "https://gitlab.com",
-		"https://git.test/dashboards":             "https://git.test/dashboards",
-		"https://git.test/acme/shop/-/issues":     "", "https://git.test/acme/shop.git": "",
-		"git@git.test:acme/shop.git": "", "https://u:hunter2@git.test": "",
-		"ftp://git.test": "", "https://": "", "https:/git.test": "", "git test": "", "git.test:99999": "",
-		"${GITLAB_URL}": "",
+		"git.test":              "https://git.test",
+		"HTTPS://Git.Test:443/": "https://git.test",
+		"git.test:8443/API/v4/": "https://git.test:8443",
+		"http://git.test/gitlab/api/v4/projects?x=1#y": "http://git.test/gitlab",
+		"http://[::1]:80//":                            "http://[::1]",
+		"https://git.test/users/sign_in":               "https://git.test",
+		"https://git.test/api/graphql":                 "https://git.test",
+		"https://gitlab.com/acme/shop/-/issues/1":      "https://gitlab.com",
+		"https://git.test/dashboards":                  "https://git.test/dashboards",
+		"https://git.test/acme/shop/-/issues":          "",
+		"https://git.test/acme/shop.git":               "",
+		"git@git.test:acme/shop.git":                   "",
+		"https://u:hunter2@git.test":                   "",
+		"ftp://git.test":                               "",
+		"https://":                                     "",
+		"https:/git.test":                              "",
+		"git test":                                     "",
+		"git.test:99999":                               "",
+		"${GITLAB_URL}":                                "",
 	} {
 		got, err := instanceURL(text)
 		if got != root || (err == nil) != (root != "") || err != nil && strings.Contains(err.Error(), "hunter2") {
@@ -138,13 +152,23 @@ func TestInstanceURL(t *testing.T) {
 
 func TestBadValuesNameTheirSetting(t *testing.T) {
 	for _, pair := range []string{
-		"GITLAB_MCP_TIER=gold", "GITLAB_MCP_READ_ONLY=maybe", "GITLAB_MCP_TOOL_SURFACE=all",
-		"GITLAB_MCP_ACTION_TIMEOUT=30", "GITLAB_MCP_REQUEST_TIMEOUT=0",
-		"GITLAB_MCP_MAX_RESULT_BYTES=40.000", "GITLAB_MCP_MAX_RESULT_BYTES=40,000",
-		"GITLAB_MCP_UPLOAD_MAX_FILE_SIZE=2XB", "GITLAB_MCP_UPLOAD_MAX_FILE_SIZE=1e30GB",
-		"GITLAB_MCP_RATE_LIMIT_RPS=NaN", "GITLAB_MCP_MAX_HTTP_CLIENTS=-1", "GITLAB_MCP_LOG_LEVEL=loud",
-		"GITLAB_MCP_METRICS_ADDR=http://x:1", "GITLAB_HOST=a b",
-		"GITLAB_MCP_EXTRA_HEADERS=hunter2", "GITLAB_MCP_EXTRA_HEADERS=Basic hunter2==", "GITLAB_MCP_ENV_FILE=absent",
+		"GITLAB_MCP_TIER=gold",
+		"GITLAB_MCP_READ_ONLY=maybe",
+		"GITLAB_MCP_TOOL_SURFACE=all",
+		"GITLAB_MCP_ACTION_TIMEOUT=30",
+		"GITLAB_MCP_REQUEST_TIMEOUT=0",
+		"GITLAB_MCP_MAX_RESULT_BYTES=40.000",
+		"GITLAB_MCP_MAX_RESULT_BYTES=40,000",
+		"GITLAB_MCP_UPLOAD_MAX_FILE_SIZE=2XB",
+		"GITLAB_MCP_UPLOAD_MAX_FILE_SIZE=1e30GB",
+		"GITLAB_MCP_RATE_LIMIT_RPS=NaN",
+		"GITLAB_MCP_MAX_HTTP_CLIENTS=-1",
+		"GITLAB_MCP_LOG_LEVEL=loud",
+		"GITLAB_MCP_METRICS_ADDR=http://x:1",
+		"GITLAB_HOST=a b",
+		"GITLAB_MCP_EXTRA_HEADERS=hunter2",
+		"GITLAB_MCP_EXTRA_HEADERS=Basic hunter2==",
+		"GITLAB_MCP_ENV_FILE=absent",
 	} {
 		name, _, _ := strings.Cut(pair, "=")
 		_, err := load("", pair)
