@@ -9,8 +9,8 @@ import (
 )
 
 // FineGrained returns what a fine-grained token needs to run the action, as
-// the JSON object that docs/tokens.md describes. A request that the stock
-// catalog never sends is left for GitLab to judge.
+// the JSON object that docs/tokens.md describes. A request that GitLab's
+// tables lack is left for GitLab to judge.
 func (e *Entry) FineGrained() action.JSON { return action.Marshal(e.needs()) }
 
 func (e *Entry) needs() *grant.Block {

@@ -20,8 +20,9 @@ import (
 
 // enterpriseOnly matches what GitLab defines under ee/, among the fields, types
 // and arguments near those that Free actions use. The schema does not mark it.
-var enterpriseOnly = regexp.MustCompile(`(?i)weight|healthStatus|color|iteration|WidgetStatus|progress|isFixed|rollUp|blocked|blocking|customField|` +
-	`codeOwner|unprotect|approvalRules|externalStatusChecks|targetBranchRule|vulnerabilit|security|\bepic`)
+var enterpriseOnly = regexp.MustCompile(`(?i)weight|healthStatus|color|iteration|WidgetStatus|progress|` +
+	`isFixed|rollUp|blocked|blocking|customField|codeOwner|unprotect|approvalRules|externalStatusChecks|` +
+	`targetBranchRule|vulnerabilit|security|\bepic`)
 
 // paidParams are those of Free actions that need a paid tier.
 var paidParams = []string{"weight", "health_status", "color", "iteration_id"}
@@ -94,7 +95,8 @@ func (c *checker) answer(body action.JSON, repeatable bool) action.JSON {
 	}
 	c.checkVariables(operation, body.Get("variables"))
 	root := strings.ToUpper(string(operation.Operation[:1])) + string(operation.Operation[1:])
-	return action.Marshal(map[string]any{"data": invent(c.schema, ast.NamedType(root, nil), "", operation.SelectionSet, 7)})
+	data := invent(c.schema, ast.NamedType(root, nil), "", operation.SelectionSet, 7)
+	return action.Marshal(map[string]any{"data": data})
 }
 
 func (c *checker) checkVariables(operation *ast.OperationDefinition, text action.JSON) {
@@ -134,12 +136,18 @@ func TestEveryActionFitsTheSchema(t *testing.T) {
 			t.Run(tier.String()+"/"+a.ID, func(t *testing.T) {
 				gitlab := &checker{t: t, schema: schema, tier: tier}
 				rest := new(coretest.REST).On("GET /projects/7", 200, `{"id":7,"path_with_namespace":"acme/shop"}`)
-				session := engine.NewSession(core.Connection{URL: "https://gitlab.example.com", REST: rest, GraphQL: graphql.New(poster(gitlab.answer)), Clock: &coretest.Clock{}})
+				session := engine.NewSession(core.Connection{
+					URL: "https://gitlab.example.com", Clock: &coretest.Clock{},
+					REST: rest, GraphQL: graphql.New(poster(gitlab.answer)),
+				})
 				entry, _ := engine.Entry(a.ID)
-				required := sampleArgs(entry.Params(), func(p action.Param) bool { return p.Required || a.AnyOf != nil && p.Name == a.AnyOf[0][0] })
+				required := sampleArgs(entry.Params(), func(p action.Param) bool {
+					return p.Required || a.AnyOf != nil && p.Name == a.AnyOf[0][0]
+				})
 				all := sampleArgs(entry.Params(), func(p action.Param) bool {
 					// parent_id and clear exclude other parameters.
-					return !slices.Contains([]string{"fields", "continue_from", "parent_id", "clear"}, p.Name) && (tier > action.Free || !slices.Contains(paidParams, p.Name))
+					return !slices.Contains([]string{"fields", "continue_from", "parent_id", "clear"}, p.Name) &&
+						(tier > action.Free || !slices.Contains(paidParams, p.Name))
 				})
 				for _, args := range []action.Args{required, all} {
 					result, err := session.Call(t.Context(), core.Call{Action: a.ID, Args: args, Confirm: true})
@@ -147,7 +155,8 @@ func TestEveryActionFitsTheSchema(t *testing.T) {
 						t.Fatalf("with %v: %v", args, err)
 					}
 					t.Log(result.Text)
-					if strings.Contains(string(result.Value), "__typename") || strings.Contains(string(result.Value), `"nodes"`) {
+					value := string(result.Value)
+					if strings.Contains(value, "__typename") || strings.Contains(value, `"nodes"`) {
 						t.Errorf("the result shows GraphQL's scaffolding: %s", result.Value)
 					}
 				}

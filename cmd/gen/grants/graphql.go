@@ -72,7 +72,8 @@ func (w *walker) fragment(within *ast.Definition, on string, set ast.SelectionSe
 
 func (w *walker) field(f *ast.Field, at place) {
 	returns, owner := f.Definition.Type, f.ObjectDefinition.Name
-	isConnection, inConnection := strings.HasSuffix(returns.Name(), "Connection"), strings.HasSuffix(owner, "Connection")
+	isConnection := strings.HasSuffix(returns.Name(), "Connection")
+	inConnection := strings.HasSuffix(owner, "Connection")
 	at.path = append(slices.Clip(at.path), f.Name)
 	// A null where the schema allows none empties the field above instead.
 	if !inConnection && (!returns.NonNull || returns.Elem != nil || isConnection) {

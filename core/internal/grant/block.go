@@ -22,8 +22,8 @@ type Block struct {
 type Way struct {
 	Needs     []Need `json:"needs"`
 	NotJudged bool   `json:"not_judged_by_grant,omitempty"`
-	// unwaived is what remains of Needs on a public project or group.
-	unwaived []Need
+	// evenIfPublic is what remains of Needs on a public project or group.
+	evenIfPublic []Need
 }
 
 // NewBlock takes the requests of each way, of which there is at least one, and
@@ -58,14 +58,17 @@ func (b *Block) addWay(requests []string) {
 			b.DeniedWays = union(b.DeniedWays, *r.Denied)
 			return
 		}
-		way.Needs, way.NotJudged, parts = union(way.Needs, r.Needs...), way.NotJudged || r.Unjudged, append(parts, r.Parts...)
+		way.Needs = union(way.Needs, r.Needs...)
+		way.NotJudged = way.NotJudged || r.Unjudged
+		parts = append(parts, r.Parts...)
 		if !r.Public {
-			way.unwaived = union(way.unwaived, r.Needs...)
+			way.evenIfPublic = union(way.evenIfPublic, r.Needs...)
 		}
 	}
-	if i := slices.IndexFunc(b.AnyOf, func(w Way) bool { return w.NotJudged == way.NotJudged && reflect.DeepEqual(w.Needs, way.Needs) }); i < 0 {
+	// Of two ways with the same needs, keep the one that asks less of a public project.
+	if i := slices.IndexFunc(b.AnyOf, way.needsTheSameAs); i < 0 {
 		b.AnyOf = append(b.AnyOf, way)
-	} else if len(way.unwaived) < len(b.AnyOf[i].unwaived) {
+	} else if len(way.evenIfPublic) < len(b.AnyOf[i].evenIfPublic) {
 		b.AnyOf[i] = way
 	}
 	for _, part := range parts {
@@ -75,6 +78,10 @@ func (b *Block) addWay(requests []string) {
 			b.EmptyWithout = union(b.EmptyWithout, part)
 		}
 	}
+}
+
+func (w Way) needsTheSameAs(other Way) bool {
+	return w.NotJudged == other.NotJudged && reflect.DeepEqual(w.Needs, other.Needs)
 }
 
 func has[T any](list []T, item T) bool {

@@ -29,32 +29,47 @@ func Parse(scopes action.JSON) (*Grant, error) {
 	}
 	g := &Grant{}
 	for _, scope := range scopes.Items("") {
-		var covered []string
-		switch access := scope.Str("access"); {
-		case access == "user", access == "instance":
-			covered = []string{access}
-		case access == "all_memberships", access == "selected_memberships" && scope.Has("group_id"):
-			covered = []string{"project", "group"}
-		case access == "personal_projects", access == "selected_memberships" && scope.Has("project_id"):
-			covered = []string{"project"}
-		}
-		if covered == nil || !scope.Get("permissions").IsArray() {
-			return nil, fmt.Errorf("the token's grant has an unreadable entry, with the access %.40q", scope.Str("access"))
-		}
-		for _, name := range scope.Items("permissions") {
-			permission, known := table().numbers[name.Str("")]
-			if !known {
-				return nil, fmt.Errorf("the token's grant has the permission %.60q, which the table for GitLab %s lacks", name.Str(""), Version())
-			}
-			for _, boundary := range covered {
-				g.held.SetBit(&g.held, bit(permission, boundary), 1)
-			}
+		if err := g.add(scope); err != nil {
+			return nil, err
 		}
 	}
 	return g, nil
 }
 
-// lacks returns the needs that are not met, without what their first boundary holds.
+func (g *Grant) add(scope action.JSON) error {
+	covered := boundariesOf(scope)
+	if covered == nil || !scope.Get("permissions").IsArray() {
+		return fmt.Errorf("the token's grant has an unreadable entry, with the access %.40q", scope.Str("access"))
+	}
+	for _, item := range scope.Items("permissions") {
+		name := item.Str("")
+		permission, known := table().numbers[name]
+		if !known {
+			const lacking = "the token's grant has the permission %.60q, which the table for GitLab %s lacks"
+			return fmt.Errorf(lacking, name, Version())
+		}
+		for _, boundary := range covered {
+			g.held.SetBit(&g.held, bit(permission, boundary), 1)
+		}
+	}
+	return nil
+}
+
+// boundariesOf returns where one entry of a grant holds, or nil for an unknown kind.
+func boundariesOf(scope action.JSON) []string {
+	switch access := scope.Str("access"); {
+	case access == "user", access == "instance":
+		return []string{access}
+	case access == "all_memberships", access == "selected_memberships" && scope.Has("group_id"):
+		return []string{"project", "group"}
+	case access == "personal_projects", access == "selected_memberships" && scope.Has("project_id"):
+		return []string{"project"}
+	}
+	return nil
+}
+
+// lacks returns the needs that are not met. Each names only the permissions
+// that its usual boundary is missing.
 func (g *Grant) lacks(needs []Need) (missing []Need) {
 	for _, need := range needs {
 		absentAt := func(boundary string) []string {
@@ -69,7 +84,7 @@ func (g *Grant) lacks(needs []Need) (missing []Need) {
 	return missing
 }
 
-func words(needs []Need) string {
+func describe(needs []Need) string {
 	texts := make([]string, len(needs))
 	for i, need := range needs {
 		texts[i] = need.String()
@@ -96,9 +111,11 @@ func (g *Grant) Judge(b *Block) *Refusal {
 		if missing == nil {
 			return nil
 		}
-		alternatives, public = append(alternatives, words(missing)), public || g.lacks(way.unwaived) == nil
+		alternatives = append(alternatives, describe(missing))
+		public = public || g.lacks(way.evenIfPublic) == nil
 	}
-	return &Refusal{"not-granted", "the fine-grained token lacks " + strings.Join(alternatives, ", or ") + ". Use a token that adds it.", public}
+	reason := "the fine-grained token lacks " + strings.Join(alternatives, ", or ") + ". Use a token that adds it."
+	return &Refusal{Cause: "not-granted", Reason: reason, Public: public}
 }
 
 // Gaps says what the grant leaves out of the answer to a GraphQL operation.
@@ -110,11 +127,11 @@ func (g *Grant) Gaps(operation string) (gaps []string) {
 	case r.Denied != nil:
 		return []string{r.Denied.String()}
 	case missing != nil:
-		gaps = append(gaps, "the result needs "+words(missing))
+		gaps = append(gaps, "the result needs "+describe(missing))
 	}
 	for _, part := range r.Parts {
 		if missing := g.lacks(part.Needs); missing != nil {
-			gaps = append(gaps, part.Selection+" needs "+words(missing))
+			gaps = append(gaps, part.Selection+" needs "+describe(missing))
 		} else if part.Needs == nil {
 			gaps = append(gaps, part.Selection+" takes a classic token")
 		}

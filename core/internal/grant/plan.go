@@ -31,10 +31,13 @@ func (p *Plan) Add(b *Block, purpose string, optional bool) {
 	for _, part := range b.EmptyWithout {
 		needs = slices.Concat(needs, part.Needs)
 	}
-	p.add(slices.MinFunc(b.AnyOf, func(a, b Way) int { return a.breadth() - b.breadth() }).Needs, purpose, optional)
+	narrowest := slices.MinFunc(b.AnyOf, func(x, y Way) int { return x.breadth() - y.breadth() })
+	p.add(narrowest.Needs, purpose, optional)
 	p.add(needs, purpose, true)
 }
 
+// breadth counts a way's permissions, each twice as much as one at the next
+// narrower boundary.
 func (w Way) breadth() (sum int) {
 	for _, need := range w.Needs {
 		sum += len(need.Permissions) << slices.Index(boundaries, need.At[0])
@@ -45,7 +48,8 @@ func (w Way) breadth() (sum int) {
 func (p *Plan) add(needs []Need, purpose string, optional bool) {
 	for _, need := range needs {
 		for _, label := range need.Permissions {
-			p.merge(Item{need.At[0], label, table().names[table().numbers[label]], optional, []string{purpose}})
+			name := table().names[table().numbers[label]]
+			p.merge(Item{Boundary: need.At[0], Label: label, Name: name, Optional: optional, For: []string{purpose}})
 		}
 	}
 }
@@ -76,7 +80,8 @@ func (p *Plan) Items() []Item {
 		folded.merge(item)
 	}
 	slices.SortFunc(folded.items, func(a, b Item) int {
-		return cmp.Or(slices.Index(boundaries, a.Boundary)-slices.Index(boundaries, b.Boundary), strings.Compare(a.Label, b.Label))
+		byBoundary := slices.Index(boundaries, a.Boundary) - slices.Index(boundaries, b.Boundary)
+		return cmp.Or(byBoundary, strings.Compare(a.Label, b.Label))
 	})
 	return folded.items
 }

@@ -95,7 +95,7 @@ type rule struct {
 	Parts    []Part
 }
 
-// ruleOf leaves to GitLab a request that the stock catalog never sends.
+// ruleOf leaves to GitLab a request that the table lacks.
 func ruleOf(request string) (r rule) {
 	text, listed := table().rules[facts.Key(request)]
 	if !listed {
