@@ -32,6 +32,7 @@ func TestLoginThenCallThenLogout(t *testing.T) {
 
 // It is not parallel, as the library's fake keyring has no lock.
 func TestLoginPrefersTheKeyring(t *testing.T) {
+	keyring.MockInit() // Other tests leave entries in it.
 	g, ana := newGitLab(t, nil), newUser(t)
 	run(t, ana.environ, token, "login", "--with-token", "--gitlab-url", g.URL).expect(0, "in the system's keyring")
 	if file, _ := os.ReadFile(ana.logins.Path(g.URL)); strings.Contains(string(file), token) {
