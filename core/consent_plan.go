@@ -1,10 +1,12 @@
 package core
 
 import (
+	"encoding/base64"
 	"fmt"
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/lazy"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/ledger"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
 )
@@ -40,7 +42,7 @@ func (p *plan) question() action.Question {
 	lines := []string{describeHarms(p.action, p.harms) + ". It will send:"}
 	for _, write := range p.writes {
 		line := write.String()
-		if details := write.Request.With("method", nil).With("path", nil); details != "{}" {
+		if details := readable(write.Request).With("method", nil).With("path", nil); details != "{}" {
 			line += fmt.Sprintf(" %.600s", p.masker.Apply(details))
 		}
 		lines = append(lines, line)
@@ -65,7 +67,7 @@ func (p *plan) preview() action.Output {
 		Writes          []string      `json:"writes,omitempty"`
 		Request         action.JSON   `json:"request"`
 		FurtherRequests []action.JSON `json:"further_requests,omitempty"`
-	}{Status: "blocked", Mode: "safe", Action: p.action, Effects: p.harms, Request: p.writes[0].Request}
+	}{Status: "blocked", Mode: "safe", Action: p.action, Effects: p.harms, Request: readable(p.writes[0].Request)}
 	notices := []string{"Safe mode: this write was not sent."}
 	if len(p.writes) > 1 {
 		notices = []string{fmt.Sprintf("Safe mode: these %d writes were not sent.", len(p.writes))}
@@ -73,7 +75,7 @@ func (p *plan) preview() action.Output {
 			shown.Writes = append(shown.Writes, write.String())
 		}
 		for _, write := range p.writes[1:] {
-			shown.FurtherRequests = append(shown.FurtherRequests, write.Request)
+			shown.FurtherRequests = append(shown.FurtherRequests, readable(write.Request))
 		}
 	}
 	if p.partial {
@@ -85,9 +87,25 @@ func (p *plan) preview() action.Output {
 func (p *plan) redact(port Redactor) {
 	for i := range p.writes {
 		write := &p.writes[i]
-		write.Path, write.Request = port.Redact(write.Path), action.JSON(port.Redact(string(write.Request)))
+		write.Path = port.Redact(write.Path)
+		write.Request = action.JSON(port.Redact(string(readable(write.Request))))
 	}
 	for i, harm := range p.harms {
 		p.harms[i] = port.Redact(harm)
 	}
+}
+
+var base64Content = lazy.Regexp(`"content":"[A-Za-z0-9+/=]*","encoding":"base64"`)
+
+// readable decodes the files in a request, so that a person can judge them and
+// the secrets in them can be masked.
+func readable(request action.JSON) action.JSON {
+	return action.JSON(base64Content().ReplaceAllStringFunc(string(request), func(members string) string {
+		data, err := base64.StdEncoding.DecodeString(action.JSON("{" + members + "}").Str("content"))
+		text := string(data)
+		if err != nil || strings.Contains(text, "\x00") {
+			text = fmt.Sprintf("(%d bytes that are not shown)", len(data))
+		}
+		return `"content":` + string(action.Marshal(text)) + `,"encoding":"base64, decoded here"`
+	}))
 }

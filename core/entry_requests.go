@@ -30,6 +30,9 @@ func (e *Entry) Requests() Requests {
 	if e.action.OlderRoute != "" {
 		all.Sometimes = append(all.Sometimes, e.action.OlderRoute)
 	}
+	if _, read := e.replacedTexts(); read != "" {
+		all.Sometimes = append(all.Sometimes, read)
+	}
 	if milestones := milestoneRoute(e.spec()); milestones != "" {
 		all.Always = append(all.Always, milestones)
 	}

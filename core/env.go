@@ -3,7 +3,6 @@ package core
 import (
 	"cmp"
 	"context"
-	"io"
 	"slices"
 	"time"
 
@@ -38,7 +37,7 @@ func (e *env) Call(ctx context.Context, target string, args action.Args) (action
 	return out, err
 }
 
-func (e *env) Open(ctx context.Context, target string, args action.Args) (io.ReadCloser, error) {
+func (e *env) Open(ctx context.Context, target string, args action.Args) (*action.Stream, error) {
 	if target == "" {
 		return e.run.sender.open(ctx, e.entry, args)
 	}
@@ -94,7 +93,7 @@ func (e *env) Recall(key string) string { return e.run.session.memory.Get(key) }
 
 func (e *env) Shown() bool { return !e.inner && !e.run.forCode }
 
-func (e *env) Mask(text string) string { return e.entry.engine.options.masker().Text(text) }
+func (e *env) Mask(text string) string { return e.run.session.mask(text) }
 
 func (e *env) Ask(ctx context.Context, question action.Question) (action.Answer, error) {
 	return e.run.user.ask(ctx, question)

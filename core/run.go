@@ -51,7 +51,7 @@ func (s *Session) newRun(call Call, top *Entry) *run {
 	}
 	sender := &sender{
 		options: options, top: top, link: &s.link, access: &s.access, admitter: admitter, gate: gate,
-		files: s.conn.Files, progress: user.report,
+		files: s.conn.Files, progress: user.report, mask: s.mask,
 	}
 	return &run{
 		session: s, call: call, top: top,
@@ -143,6 +143,11 @@ func (r *run) execute(
 		return out, args, err
 	}
 	env := &env{run: r, entry: entry, inner: inner}
+	if !inner {
+		if err := env.guardCutTexts(ctx, resolved); err != nil {
+			return out, args, err
+		}
+	}
 	if entry.action.Run != nil {
 		out, err = entry.action.Run(ctx, env, resolved)
 	} else {
@@ -152,14 +157,25 @@ func (r *run) execute(
 	return out, args, err
 }
 
+// mask returns a text as a result shows it.
+func (s *Session) mask(text string) string {
+	if port, ok := s.conn.REST.(Redactor); ok && port.Redact(text) != text {
+		text = withoutCredential(port, text)
+	}
+	return s.engine.options.masker().Text(text)
+}
+
+// withoutCredential gives a token of GitLab's shape the usual placeholder, which an edit can carry over.
+func withoutCredential(port Redactor, text string) string {
+	return port.Redact(secret.ShowOnly(text, func(hidden string) bool { return port.Redact(hidden) != hidden }))
+}
+
 // redact takes the session's own credential out of a call's outcome, should
 // GitLab repeat it. It comes last, so that what a job writes back is unchanged.
 func redact(port Redactor, done *outcome, err error) error {
 	out := &done.output
 	if text := string(out.Value); port.Redact(text) != text {
-		// A token of GitLab's shape gets the usual placeholder, which an edit can match.
-		text = secret.ShowOnly(text, func(hidden string) bool { return port.Redact(hidden) != hidden })
-		out.Value = action.JSON(port.Redact(text))
+		out.Value = action.JSON(withoutCredential(port, text))
 		out.Notices = append(out.Notices, "This server's own token was in the answer, and is shown as a placeholder.")
 	}
 	for i, notice := range out.Notices {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/etag"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/facts"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/ledger"
@@ -34,6 +35,7 @@ type sender struct {
 	gate     *gate
 	files    Files
 	progress func(done, total int64, message string)
+	mask     func(text string) string
 
 	mu sync.Mutex
 	// operations are the GraphQL requests that were sent.
@@ -71,6 +73,12 @@ func (s *sender) send(ctx context.Context, entry *Entry, args action.Args, room 
 	if err != nil {
 		return action.Output{}, asInvalid(err)
 	}
+	var query *content.Query
+	if entry.action.Download {
+		if query, err = content.NewQuery(args, room, s.mask); err != nil {
+			return action.Output{}, Errorf(Invalid, "%s: %v.", entry.ID, err)
+		}
+	}
 	x, err := s.start(ctx, entry, args)
 	if err != nil || x.response == nil {
 		return action.Output{Planned: err == nil}, x.finish(err)
@@ -80,7 +88,7 @@ func (s *sender) send(ctx context.Context, entry *Entry, args action.Args, room 
 		_ = x.finish(nil)
 		return s.save(ctx, entry, x, args)
 	}
-	out, err := readAnswer(entry, x, args, room)
+	out, err := readAnswer(entry, x, query, room)
 	if err != nil {
 		return action.Output{}, x.finish(s.explain(entry, args, err))
 	}
@@ -98,7 +106,7 @@ func (s *sender) send(ctx context.Context, entry *Entry, args action.Args, room 
 }
 
 // open sends an action's route and leaves the answer to the caller.
-func (s *sender) open(ctx context.Context, entry *Entry, args action.Args) (io.ReadCloser, error) {
+func (s *sender) open(ctx context.Context, entry *Entry, args action.Args) (*action.Stream, error) {
 	args, err := param.Normalize(args)
 	if err != nil {
 		return nil, asInvalid(err)
@@ -108,9 +116,9 @@ func (s *sender) open(ctx context.Context, entry *Entry, args action.Args) (io.R
 		return nil, err
 	}
 	if x.response == nil {
-		return io.NopCloser(strings.NewReader("")), nil
+		return &action.Stream{ReadCloser: io.NopCloser(strings.NewReader("")), Metadata: "{}"}, nil
 	}
-	return x.response.Body, nil
+	return &action.Stream{ReadCloser: x.response.Body, Metadata: fileMetadata(x.response)}, nil
 }
 
 // start builds the request, has policy judge it, and sends it unless it is only planned.

@@ -75,10 +75,19 @@ func contentLength(response *Response) int64 {
 	return length
 }
 
+// fileMetadata is what the headers of an answer say about the file in its body.
+func fileMetadata(response *Response) action.JSON {
+	metadata := headerValues(response.Header)
+	if size := contentLength(response); size > 0 && !metadata.Has("size") {
+		return metadata.With("size", size)
+	}
+	return metadata
+}
+
 // readInline makes a download part of the result.
-func readInline(response *Response, args action.Args, room int) (action.Output, error) {
-	out, err := content.Read(response.Body, args, room)
-	if size := contentLength(response); err == nil && size > 0 && out.Value.Bool("binary") {
+func readInline(response *Response, query *content.Query) (action.Output, error) {
+	out, err := query.Read(response.Body)
+	if size := contentLength(response); err == nil && size > 0 && out.Value.Bool("binary") && !query.IsInsideJSON() {
 		out.Value = out.Value.With("size", size)
 	}
 	return out, err

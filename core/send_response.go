@@ -25,11 +25,11 @@ const maxJSONBytes = 64 << 20
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // readAnswer reads a successful response as its action declares it.
-func readAnswer(entry *Entry, x exchange, args action.Args, room int) (action.Output, error) {
+func readAnswer(entry *Entry, x exchange, download *content.Query, room int) (action.Output, error) {
 	a, response := entry.action, x.response
 	switch {
 	case a.Download:
-		return readInline(response, args, room)
+		return readInline(response, download)
 	case x.route.IsGraphQL():
 		return readGraphQL(response, a.Pick, x.route.Method == "MUTATION")
 	case a.Raw && !strings.Contains(response.Header["content-type"], "json") && response.Status != 204:
@@ -95,7 +95,7 @@ func readJSON(response *Response, room int) (action.Output, error) {
 		return action.Output{Value: value, Page: page.FromHeaders(response.Header)}, nil
 	}
 	if kind := response.Header["content-type"]; kind != "" && !strings.Contains(kind, "json") {
-		return content.Read(strings.NewReader(body), nil, cmp.Or(room, unlimitedRoom))
+		return content.ReadText(strings.NewReader(body), cmp.Or(room, unlimitedRoom))
 	}
 	return action.Output{}, errBrokenJSON(response)
 }

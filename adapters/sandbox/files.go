@@ -10,6 +10,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 func blobID(content string) string {
@@ -34,6 +39,20 @@ func (n *node) tree(ref string) map[string]string {
 	return nil
 }
 
+// converted is a file as lib/api/files.rb puts it into JSON: a text that is not
+// UTF-8 is turned into that. GitLab guesses the encoding, and here it is Latin-1
+// unless a byte order mark says otherwise.
+func converted(stored string) string {
+	if utf8.ValidString(stored) {
+		return stored
+	}
+	text, _, _ := transform.String(unicode.BOMOverride(charmap.ISO8859_1.NewDecoder()), stored)
+	if strings.Contains(text, "\x00") {
+		return stored
+	}
+	return text
+}
+
 func readFile(raw bool) handler {
 	return func(n *node, p record) (any, error) {
 		if err := p.require("ref"); err != nil && !raw {
@@ -49,8 +68,9 @@ func readFile(raw bool) handler {
 			return nil, notFound("File")
 		}
 		file := record{
-			"file_name": path.Base(name), "file_path": name, "size": len(content), "encoding": "base64", "execute_filemode": false,
-			"content_sha256": fmt.Sprintf("%x", sha256.Sum256([]byte(content))), "ref": cmp.Or(p.text("ref"), "HEAD"),
+			"file_name": path.Base(name), "file_path": name, "size": len(content), "encoding": "base64",
+			"content_sha256":   fmt.Sprintf("%x", sha256.Sum256([]byte(converted(content)))),
+			"execute_filemode": false, "ref": cmp.Or(p.text("ref"), "HEAD"),
 			"blob_id": blobID(content), "commit_id": commit.data["id"], "last_commit_id": commit.lastChange(name),
 		}
 		answer := &reply{status: http.StatusOK, header: map[string]string{}, body: content}
@@ -58,7 +78,7 @@ func readFile(raw bool) handler {
 			answer.header["x-gitlab-"+strings.ReplaceAll(field, "_", "-")] = file.text(field)
 		}
 		if !raw {
-			answer.body = file.with(record{"content": base64.StdEncoding.EncodeToString([]byte(content))})
+			answer.body = file.with(record{"content": base64.StdEncoding.EncodeToString([]byte(converted(content)))})
 		}
 		return answer, nil
 	}
@@ -85,7 +105,8 @@ func createCommit(n *node, p record) (any, error) {
 	parent := n.tip(branch)
 	if start := cmp.Or(p.text("start_sha"), p.text("start_branch"), branch); start != branch {
 		if parent != nil && !p.flag("force") {
-			return nil, refuse(http.StatusBadRequest, "A branch called '"+branch+"' already exists. Switch to that branch in order to make changes")
+			return nil, refuse(http.StatusBadRequest,
+				"A branch called '"+branch+"' already exists. Switch to that branch in order to make changes")
 		}
 		parent, _ = n.resolve(start)
 	}
@@ -170,7 +191,9 @@ func listTree(n *node, p record) (any, error) {
 }
 
 func listTemplates(n *node, p record) (any, error) {
-	folder, ok := map[string]string{"issues": ".gitlab/issue_templates", "merge_requests": ".gitlab/merge_request_templates"}[p.text("*")]
+	folder, ok := map[string]string{
+		"issues": ".gitlab/issue_templates", "merge_requests": ".gitlab/merge_request_templates",
+	}[p.text("*")]
 	if !ok {
 		return nil, errNoRoute
 	}
@@ -196,8 +219,9 @@ func searchFiles(n *node, p record) []record {
 		for i, line := range lines {
 			if start := max(i-2, 0); containsFold(line, p.text("search")) {
 				hits = append(hits, record{
-					"basename": strings.TrimSuffix(name, path.Ext(name)), "path": name, "filename": name, "id": nil, "project_id": n.data["id"],
-					"ref": cmp.Or(p.text("ref"), n.text("default_branch")), "startline": start + 1, "data": strings.Join(lines[start:min(i+3, len(lines))], ""),
+					"basename": strings.TrimSuffix(name, path.Ext(name)), "path": name, "filename": name,
+					"id": nil, "project_id": n.data["id"], "ref": cmp.Or(p.text("ref"), n.text("default_branch")),
+					"startline": start + 1, "data": strings.Join(lines[start:min(i+3, len(lines))], ""),
 				})
 			}
 		}

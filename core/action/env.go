@@ -23,7 +23,7 @@ type Env interface {
 	Call(ctx context.Context, target string, args Args) (Output, error)
 	// Open streams the answer of the action's own Route (target "") or of a
 	// target as in Call, without running that action's code. The caller closes it.
-	Open(ctx context.Context, target string, args Args) (io.ReadCloser, error)
+	Open(ctx context.Context, target string, args Args) (*Stream, error)
 	// ListFiles returns the paths of the regular files in a local folder.
 	ListFiles(dir string) ([]string, error)
 
@@ -36,7 +36,7 @@ type Env interface {
 	// and is run again if another call got there first. Do not nest it.
 	Exclusively(ctx context.Context, read func() (key string, err error), write func() error) error
 	// Remember keeps a short value for later calls of the session, and Recall
-	// returns it or "". Only the most recent few hundred are kept.
+	// returns it or "". Only the most recent thousand or so are kept.
 	Remember(key, value string)
 	Recall(key string) string
 	// Shown reports whether the action's answer goes to the caller of a tool,
@@ -77,6 +77,14 @@ type Env interface {
 	Checkout(ctx context.Context) (Location, bool)
 	// About describes the session: its tier, token and what is withheld.
 	About(ctx context.Context) JSON
+}
+
+// Stream is an answer that is still to be read.
+type Stream struct {
+	io.ReadCloser
+	// Metadata is an object of what the headers say about a file, such as its
+	// size and last_commit_id.
+	Metadata JSON
 }
 
 // Location is where a checkout is on the session's instance.

@@ -103,7 +103,7 @@ var groupEpicActions = []action.Action{
 	{ID: "group.epic_update", Tool: "gitlab_epic_update", Tier: premium, Route: "MUTATION WorkItemUpdatePaid", Pick: "workItemUpdate.workItem",
 		Summary: "Edit, close or reopen an epic: title, description, labels, assignees, dates, parent, health, color", View: workItemView, Next: list{"group.epic_get"},
 		Params: slices.Concat(epicAt, workItemChanges, hiddenIteration),
-		Run:    workitem.Update, Uses: list{workitem.ItemLookup}, MayUse: list{workitem.LabelLookup},
+		Run:    workitem.Update, Uses: list{workitem.ItemLookup}, MayUse: list{workitem.LabelLookup, workitem.Item},
 		Effects: effects{quickActions}},
 }
 

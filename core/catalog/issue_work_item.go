@@ -76,7 +76,7 @@ var issueWorkItemActions = []action.Action{
 	{ID: "issue.work_item_update", Tool: "gitlab_update_work_item", Route: "MUTATION WorkItemUpdate", Paid: "MUTATION WorkItemUpdatePaid", Pick: "workItemUpdate.workItem",
 		Summary: "Edit, close or reopen a work item or task: title, description, assignees, labels, milestone, dates, parent", View: workItemView, Next: list{"issue.work_item_get"},
 		Params: slices.Concat(workItemAt, workItemChanges, hiddenFixedDates),
-		Run:    workitem.Update, Uses: list{workitem.ItemLookup}, MayUse: list{workitem.LabelLookup},
+		Run:    workitem.Update, Uses: list{workitem.ItemLookup}, MayUse: list{workitem.LabelLookup, workitem.Item},
 		Effects: effects{quickActions}},
 }
 

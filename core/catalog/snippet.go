@@ -1,6 +1,9 @@
 package catalog
 
-import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+import (
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/rewrite"
+)
 
 // newSnippet makes a snippet private unless the caller says otherwise.
 var newSnippet = params{{Name: "visibility", Default: "private"}}
@@ -23,7 +26,8 @@ var snippetActions = []action.Action{
 		AnyOf: [][]string{{"content", "file_name"}, {"files"}}, Next: list{"snippet.list"}},
 	{ID: "snippet.update", Tool: "gitlab_snippet_update", Route: "PUT /snippets/{snippet_id}",
 		Summary: "Change the title, visibility or files of a personal snippet", View: snippetView, Next: list{"snippet.get"},
-		Effects: effects{deletes("a file").If("action", "delete"), widensVisibility}},
+		Effects: effects{deletes("a file").If("action", "delete"), widensVisibility},
+		Run:     rewrite.Snippet, MayUse: rewrite.PersonalSnippetFiles},
 	{ID: "snippet.delete", Tool: "gitlab_snippet_delete", Route: "DELETE /snippets/{snippet_id}",
 		Summary: "Delete a personal snippet"},
 	{ID: "snippet.project_list", Tool: "gitlab_project_snippet_list", Route: "GET /projects/{project_id}/snippets",
@@ -37,7 +41,8 @@ var snippetActions = []action.Action{
 		AnyOf: [][]string{{"content", "file_name"}, {"files"}}, Next: list{"snippet.project_list"}},
 	{ID: "snippet.project_update", Tool: "gitlab_project_snippet_update", Route: "PUT /projects/{project_id}/snippets/{snippet_id}",
 		Summary: "Change the title, visibility or files of a project snippet", View: snippetView, Next: list{"snippet.project_get"},
-		Effects: effects{deletes("a file").If("action", "delete"), widensVisibility}},
+		Effects: effects{deletes("a file").If("action", "delete"), widensVisibility},
+		Run:     rewrite.Snippet, MayUse: rewrite.ProjectSnippetFiles},
 	{ID: "snippet.project_delete", Tool: "gitlab_project_snippet_delete", Route: "DELETE /projects/{project_id}/snippets/{snippet_id}",
 		Summary: "Delete a snippet from a project"},
 

@@ -4,9 +4,11 @@ import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 
 var tagActions = []action.Action{
 	{ID: "tag.create", Tool: "gitlab_tag_create", Route: "POST /projects/{project_id}/repository/tags",
-		Summary: "Create a Git tag on a branch or commit, annotated if it has a message", View: tagView, Next: list{"tag.get", "release.create"}},
+		Summary: "Create a Git tag on a branch or commit, annotated if it has a message", View: tagView, Next: list{"tag.get", "release.create"},
+		Effects: routine},
 	{ID: "tag.delete", Tool: "gitlab_tag_delete", Route: "DELETE /projects/{project_id}/repository/tags/{tag_name}",
-		Summary: "Delete a Git tag"},
+		Summary: "Delete a Git tag",
+		Effects: effects{deletes("the tag, and any release on it")}},
 	{ID: "tag.get", Tool: "gitlab_tag_get", Route: "GET /projects/{project_id}/repository/tags/{tag_name}",
 		Summary: "Show one Git tag with its commit and release notes", View: tagView},
 	{ID: "tag.get_protected", Tool: "gitlab_tag_get_protected", Route: "GET /projects/{project_id}/protected_tags/{tag_name}",
@@ -19,14 +21,16 @@ var tagActions = []action.Action{
 		Summary: "List the protected tags of a project with their rules", View: wholeView},
 	{ID: "tag.protect", Tool: "gitlab_tag_protect", Route: "POST /projects/{project_id}/protected_tags",
 		Summary: "Protect a tag or a wildcard: restrict who may create it", View: wholeView, Next: list{"tag.get_protected"},
-		Params: params{{Name: "tag_name", Wire: "name", Required: true}}},
+		Params:  params{{Name: "tag_name", Wire: "name", Required: true}},
+		Effects: addsRefRule},
 	{ID: "tag.unprotect", Tool: "gitlab_tag_unprotect", Route: "DELETE /projects/{project_id}/protected_tags/{tag_name}",
-		Summary: "Remove the protection from a tag"},
+		Summary: "Remove the protection from a tag",
+		Effects: effects{revokes("the protection, so that Developers may create and delete such tags")}},
 }
 
 var (
 	tagView = &action.View{
-		List:   "name message protected? commit.short_id commit.title commit.committed_date",
-		Detail: "target commit.id commit.author_name created_at release.description",
+		List:   "name message protected? created_at commit.short_id commit.title commit.committed_date",
+		Detail: "target commit.id commit.author_name release.description",
 	}
 )

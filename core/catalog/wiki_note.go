@@ -14,7 +14,8 @@ var wikiNoteActions = []action.Action{
 		Summary: "Edit a comment on a project's wiki page", View: noteView, Params: params{wikiPageID, {Name: "body", Required: true}},
 		Effects: effects{quickActions}},
 	{ID: "wiki.note_delete", Tool: "gitlab_wiki_note_delete", Route: "DELETE /projects/{project_id}/wiki_pages/{wiki_page_meta_id}/notes/{note_id}",
-		Summary: "Delete a comment from a project's wiki page", Params: params{wikiPageID}},
+		Summary: "Delete a comment from a project's wiki page", Params: params{wikiPageID},
+		Effects: effects{deletes("the comment for good")}},
 }
 
 var wikiPageID = action.Param{Name: "wiki_page_meta_id", Doc: "The number that reading the page shows, not its slug"}

@@ -1,8 +1,6 @@
 package resource
 
 import (
-	"encoding/base64"
-	"fmt"
 	"maps"
 	"regexp"
 	"strconv"
@@ -47,9 +45,9 @@ func TestVariablesAreDecodedExactlyOnce(t *testing.T) {
 		in + "label/priority%3A%3Ahigh":     "/projects/7/labels/priority%3A%3Ahigh?",
 		in + "label/a,b":                    "/projects/7/labels/a%2Cb?",
 		in + "label/100%":                   "/projects/7/labels/100%25?",
-		in + "file/f%2Fx/src/a%20b.txt":     "/projects/7/repository/files/src%2Fa%20b.txt?ref=f%2Fx",
-		in + "file/f/x/a%2520b.txt":         "/projects/7/repository/files/x%2Fa%2520b.txt?ref=f",
-		in + "file/main/c#/[id]?.md":        "/projects/7/repository/files/c%23%2F%5Bid%5D%3F.md?ref=main",
+		in + "file/f%2Fx/src/a%20b.txt":     "/projects/7/repository/files/src%2Fa%20b.txt/raw?ref=f%2Fx",
+		in + "file/f/x/a%2520b.txt":         "/projects/7/repository/files/x%2Fa%2520b.txt/raw?ref=f",
+		in + "file/main/c#/[id]?.md":        "/projects/7/repository/files/c%23%2F%5Bid%5D%3F.md/raw?ref=main",
 		in + "labels":                       "/projects/7/labels?per_page=100&with_counts=true",
 		in + "issues":                       "/projects/7/issues?per_page=100&state=opened",
 		in + "members":                      "/projects/7/members/all?per_page=100",
@@ -133,7 +131,7 @@ func TestFiles(t *testing.T) {
 		head, downloads int
 		want            string
 	}{
-		{"text", "\ufeffñ\r\nb", 200, 1, `"truncated":false,"content":"` + "\ufeff" + `ñ\r\nb"}`},
+		{"text", "\ufeffñ\r\nb", 200, 1, `"truncated":false,"content":"ñ\r\nb"}`},
 		{"empty", "", 200, 1, `"truncated":false,"content":""}`},
 		{"binary", "a\x00b", 200, 1, `"truncated":false,"binary":true,"content":""}`},
 		{"image", "GIF89a", 200, 1, `"truncated":false,"binary":true,"content":""}`},
@@ -142,12 +140,13 @@ func TestFiles(t *testing.T) {
 		{"past it, without HEAD", mebibyte + "x", 405, 1, `"truncated":true}`},
 	} {
 		size, downloads := strconv.Itoa(len(c.data)), 0
-		gitlab := new(coretest.REST).On("HEAD"+route, c.head, "", "X-Gitlab-Size", size, "X-Gitlab-Blob-Id", "b1").
-			Handle("GET"+route, func(*core.Request) (*core.Response, error) {
+		gitlab := new(coretest.REST).On("HEAD"+route, c.head, "", "X-Gitlab-Size", size, "X-Gitlab-Blob-Id", "b1",
+			"X-Gitlab-Ref", "main").
+			Handle("GET"+route+"/raw", func(*core.Request) (*core.Response, error) {
 				downloads++
-				return coretest.Respond(200, fmt.Sprintf(`{"size":%s,"blob_id":"b1","commit_id":"c1","content":%q}`, size, base64.StdEncoding.EncodeToString([]byte(c.data)))), nil
+				return coretest.Respond(200, c.data, "X-Gitlab-Size", size, "X-Gitlab-Blob-Id", "b1"), nil
 			})
-		want := `{"file_name":"a","file_path":"src/a","size":` + size + `,"blob_id":"b1",` + c.want
+		want := `{"file_name":"a","file_path":"src/a","size":` + size + `,"ref":"main","blob_id":"b1",` + c.want
 		if got := mustRead(t, gitlab, "/file/main/src/a").Text; got != want || downloads != c.downloads {
 			t.Errorf("%s: %d downloads of\n%.200s, want\n%.200s", c.name, downloads, got, want)
 		}

@@ -3,7 +3,6 @@
 package pitfalls
 
 import (
-	"encoding/base64"
 	"strings"
 	"testing"
 
@@ -12,10 +11,6 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/walk"
 )
-
-func file(content string) string {
-	return `{"file_path":"f","encoding":"base64","content":"` + base64.StdEncoding.EncodeToString([]byte(content)) + `"}`
-}
 
 // Each case is one call in project 1. Its lists are separated by " | ".
 var cases = []struct {
@@ -36,12 +31,12 @@ var cases = []struct {
 		answer: `{"id":1,"default_branch":null,"warp_factor":9}`, shown: "warp_factor"},
 	{name: "an invalid CI file is a result", id: "template.lint", args: `"content":"a: ["`, route: "POST /ci/lint",
 		answer: `{"valid":false,"errors":["did not find expected node"],"merged_yaml":null}`, shown: "did not find expected node | false"},
-	{name: "a file is plain text", id: "repository.file_get", args: `"file_path":"f"`, route: "GET /repository/files/f",
-		answer: file("say(\"hi\")\n\tend\n"), text: "\nsay(\"hi\")\n\tend\n", hidden: "base64"},
-	{name: "an empty file is no failure", id: "repository.file_get", args: `"file_path":"f"`, route: "GET /repository/files/f",
-		answer: file(""), value: `"content":""`, shown: "total_lines"},
-	{name: "a binary file is described", id: "repository.file_get", args: `"file_path":"f"`, route: "GET /repository/files/f",
-		answer: file("\x00\x01secret"), shown: "binary", hidden: "secret"},
+	{name: "a file is plain text", id: "repository.file_get", args: `"file_path":"f"`, route: "GET /repository/files/f/raw",
+		answer: "say(\"hi\")\n\tend\n", text: "\nsay(\"hi\")\n\tend\n", hidden: "base64"},
+	{name: "an empty file is no failure", id: "repository.file_get", args: `"file_path":"f"`, route: "GET /repository/files/f/raw",
+		answer: "", value: `"content":""`, shown: "total_lines"},
+	{name: "a binary file is described", id: "repository.file_get", args: `"file_path":"f"`, route: "GET /repository/files/f/raw",
+		answer: "\x00\x01secret", shown: "binary", hidden: "secret"},
 	{name: "an empty file can be written", id: "repository.file_create", args: `"file_path":"f","branch":"b","commit_message":"m","content":""`,
 		route: "POST /repository/files/f", answer: `{"file_path":"f"}`, sent: `"content":""`},
 	{name: "base64 is sent only as declared", id: "repository.file_update", args: `"file_path":"f","branch":"b","commit_message":"m","content":"AAE=","encoding":"base64"`,
@@ -122,7 +117,7 @@ func TestSearchSaysWhatIsWithheld(t *testing.T) {
 
 func TestPicturesComeAsImages(t *testing.T) {
 	const png, secret = "\x89PNG\r\n\x1a\nxx", "0123456789abcdef0123456789abcdef"
-	gitlab := new(coretest.REST).On("GET /projects/1/repository/files/f", 200, file(png)).On("GET /projects/1/uploads/"+secret+"/a.png", 200, png)
+	gitlab := new(coretest.REST).On("GET /projects/1/repository/files/f/raw", 200, png).On("GET /projects/1/uploads/"+secret+"/a.png", 200, png)
 	session := walk.Engine(t, core.Options{}).NewSession(core.Connection{REST: gitlab})
 	for id, args := range map[string]action.Args{
 		"repository.file_get":     {"project_id": 1, "file_path": "f"},

@@ -1,46 +1,111 @@
-// Package content presents a file to a model: text as a window of lines, an
-// image as an image, and anything else as a description.
+// Package content presents a file to a model: text as a window of lines or as
+// the lines that match a search, an image as an image, and anything else as a
+// description. It streams, so a file's size does not decide the memory it takes.
 package content
 
 import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
 const (
-	// sniffBytes is how far Git looks for a NUL before calling a file text.
-	sniffBytes = 8000
+	// SniffBytes is how far Git looks for a NUL before calling a file text.
+	SniffBytes = 8000
 	// maxImageBytes keeps an image's base64 under the 5 MB that models take.
 	maxImageBytes = 3 << 20
-	// maxLineBytes bounds the memory that one line can take.
-	maxLineBytes = 4 << 20
 )
 
-// Read presents a stream in bounded memory. Text is returned unchanged, from
-// start_line to end_line of args and in at most about room bytes.
-func Read(stream io.Reader, args action.Args, room int) (action.Output, error) {
-	reader := bufio.NewReaderSize(stream, 64<<10)
-	head, err := reader.Peek(sniffBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
+const saveHint = "Over stdio, a download action saves it to its output_path."
+
+// Params choose what a Query shows of a file.
+var Params = []action.Param{StartLine, EndLine, SearchParam, ContextLines, CharsetParam}
+
+// The range of lines to show.
+var (
+	StartLine = action.Param{Name: "start_line", Type: action.Integer, Local: true, Doc: "First line to show, from 1"}
+	EndLine   = action.Param{Name: "end_line", Type: action.Integer, Local: true, Doc: "Last line to show"}
+)
+
+// Query is a checked request to show one file.
+type Query struct {
+	lines   lineRange
+	charset Charset
+	search  *Search
+	// insideJSON is set when "fields" names something in the file.
+	insideJSON bool
+	room       int
+}
+
+// NewQuery reads the arguments that Params declares, for a result of about room
+// bytes. Conceal is as in NewSearch. The error is a sentence for the caller.
+func NewQuery(args action.Args, room int, conceal func(string) string) (*Query, error) {
+	q := &Query{room: room}
+	var err error
+	if q.lines, err = parseRange(args); err != nil {
+		return nil, err
+	}
+	if q.charset, err = ParseCharset(args.Str(CharsetParam.Name)); err != nil {
+		return nil, err
+	}
+	if args.Str(SearchParam.Name) != "" {
+		q.search, err = NewSearch(args, room, conceal)
+	}
+	q.insideJSON = q.search == nil && q.lines == everyLine && namesInnerFields(args)
+	return q, err
+}
+
+// IsInsideJSON reports whether Read gives the file's own JSON, and nothing about the file.
+func (q *Query) IsInsideJSON() bool { return q.insideJSON }
+
+// ReadText presents a stream from its start.
+func ReadText(stream io.Reader, room int) (action.Output, error) {
+	return (&Query{lines: everyLine, room: room}).Read(stream)
+}
+
+// Read presents the stream. It fails only if the stream does.
+func (q *Query) Read(stream io.Reader) (action.Output, error) {
+	stored := bufio.NewReaderSize(stream, SniffBytes)
+	head, err := peek(stored)
+	if err != nil {
 		return action.Output{}, err
 	}
 	if mimeType := imageType(head); mimeType != "" {
-		return readImage(reader, mimeType)
+		return readImage(stored, mimeType)
 	}
-	if bytes.IndexByte(head, 0) >= 0 {
-		return action.Output{Value: `{"binary":true}`, Notices: []string{"The content is binary and is not shown. " + saveHint}}, nil
+	text := bufio.NewReaderSize(q.charset.For(head).Decode(stored), 32<<10)
+	if head, err = peek(text); err != nil {
+		return action.Output{}, err
 	}
-	return readLines(reader, max(args.Int("start_line"), 1), args.Int("end_line"), room)
+	switch {
+	case IsBinary(head):
+		notice := "The content is binary and is not shown. If it is UTF-16, give charset. " + saveHint
+		return action.Output{Value: `{"binary":true}`, Notices: []string{notice}}, nil
+	case q.search != nil:
+		total, notices, err := eachLine(text, q.lines.has, q.search.Add)
+		out := q.search.Output(total)
+		out.Notices = append(out.Notices, notices...)
+		return out, err
+	case q.insideJSON:
+		return q.readJSON(text)
+	}
+	return q.readWindow(text)
 }
 
-const saveHint = "Over stdio, a download action saves it to its output_path."
+// IsBinary judges decoded text by its start, as Git does.
+func IsBinary(text []byte) bool { return bytes.IndexByte(text[:min(len(text), SniffBytes)], 0) >= 0 }
+
+func peek(reader *bufio.Reader) ([]byte, error) {
+	head, err := reader.Peek(SniffBytes)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return head, err
+}
 
 func imageType(head []byte) string {
 	switch start := string(head[:min(len(head), 12)]); {
@@ -68,76 +133,4 @@ func readImage(reader io.Reader, mimeType string) (action.Output, error) {
 	}
 	out.Value, out.Image = out.Value.With("size", len(data)), &action.Image{MIMEType: mimeType, Data: data}
 	return out, nil
-}
-
-type window struct {
-	StartLine  int    `json:"start_line,omitempty"`
-	EndLine    int    `json:"end_line,omitempty"`
-	TotalLines int    `json:"total_lines"`
-	Content    string `json:"content"`
-}
-
-func readLines(reader *bufio.Reader, first, last, room int) (action.Output, error) {
-	var (
-		out         action.Output
-		shown       window
-		text, line  []byte
-		full, fresh = false, true
-	)
-	for {
-		chunk, err := reader.ReadSlice('\n')
-		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
-			return out, err
-		}
-		if fresh && len(chunk) > 0 {
-			shown.TotalLines++
-		}
-		fresh = !errors.Is(err, bufio.ErrBufferFull)
-		wanted := !full && shown.TotalLines >= first && (last <= 0 || shown.TotalLines <= last)
-		if wanted && len(line) < maxLineBytes {
-			line = append(line, chunk...)
-		}
-		if wanted && fresh && len(line) > 0 {
-			// The first line always goes in: the result's budget can cut inside it.
-			if room -= encodedSize(line); room < 0 && text != nil {
-				full = true
-			} else {
-				text, shown.StartLine, shown.EndLine = append(text, line...), first, shown.TotalLines
-				if len(line) >= maxLineBytes {
-					out.Notices = append(out.Notices, fmt.Sprintf("Line %d is cut after 4 MiB.", shown.TotalLines))
-				}
-			}
-			line = line[:0]
-		}
-		if errors.Is(err, io.EOF) {
-			break
-		}
-	}
-	switch {
-	case full:
-		out.Continue = action.Args{"start_line": shown.EndLine + 1}
-		out.Notices = append(out.Notices, fmt.Sprintf("Cut to the size limit: lines %d-%d of %d.", first, shown.EndLine, shown.TotalLines))
-	case text == nil && shown.TotalLines > 0:
-		out.Notices = append(out.Notices, fmt.Sprintf("No line is in that range: the text has %d lines.", shown.TotalLines))
-	}
-	if !utf8.Valid(text) {
-		out.Notices = append(out.Notices, "The text is not UTF-8. Other bytes show as U+FFFD, so do not write it back whole.")
-	}
-	shown.Content = string(text)
-	out.Value = action.Marshal(shown)
-	return out, nil
-}
-
-// encodedSize is at least the size of a line inside a JSON string.
-func encodedSize(line []byte) int {
-	size := len(line)
-	for _, b := range line {
-		switch {
-		case b == '"' || b == '\\' || b == '\n' || b == '\r' || b == '\t':
-			size++
-		case b < ' ' || b == '<' || b == '>' || b == '&':
-			size += 5
-		}
-	}
-	return size
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // generation is how many values are sure to be kept. At most twice as many are.
-const generation = 256
+const generation = 1024
 
 // Recent keeps the values that were set last. It is safe for concurrent use,
 // and its zero value is empty and costs a session next to nothing.

@@ -2,6 +2,7 @@ package param
 
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
 )
 
 // Names of the parameters that the engine itself reads.
@@ -49,9 +50,8 @@ func (s *Spec) engineParams() []action.Param {
 	if a.Download {
 		added = append(added,
 			local(OutputPath, action.String, "Local path to save to (stdio only). Without it text and images come inline"),
-			local(Overwrite, action.Boolean, "Replace a file that is already at output_path"),
-			local("start_line", action.Integer, "First line to show of a text, from 1"),
-			local("end_line", action.Integer, "Last line to show of a text"))
+			local(Overwrite, action.Boolean, "Replace a file that is already at output_path"))
+		added = append(added, content.Params...)
 	}
 	return added
 }

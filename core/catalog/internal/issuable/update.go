@@ -1,12 +1,13 @@
 package issuable
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/textedit"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/rewrite"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/lazy"
 )
 
@@ -36,28 +37,31 @@ func Create(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 // reads that state from route, and only when it needs to.
 func Update(route string) action.Func {
 	return func(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-		var notices []string
+		edits, err := rewrite.Edits(args, "description")
+		if err != nil {
+			return action.Output{}, err
+		}
 		retitled := route == MergeRequestRoute && (args.Has("draft") || args.Str("title") != "")
-		if retitled || len(args.Only("edits", "add_assignees", "remove_assignees", "add_reviewers", "remove_reviewers")) > 0 {
-			current, err := env.Call(ctx, route, Key(args))
+		people := args.Only("add_assignees", "remove_assignees", "add_reviewers", "remove_reviewers")
+		if !retitled && edits == nil && len(people) == 0 {
+			return env.Send(ctx, args)
+		}
+		return rewrite.Object(ctx, env, route, Key(args), func(current action.JSON) (action.Output, error) {
+			if edits != nil {
+				args["description"], err = rewrite.Text(ctx, env, "the description", current.Str("description"), edits)
+			}
+			err = cmp.Or(err, changePeople(args, "assignee", current), changePeople(args, "reviewer", current))
 			if err != nil {
 				return action.Output{}, err
 			}
-			if err := textedit.ApplyArgs(args, "description", current.Value); err != nil {
-				return action.Output{}, err
-			}
-			for _, role := range []string{"assignee", "reviewer"} {
-				if err := changePeople(args, role, current.Value); err != nil {
-					return action.Output{}, err
-				}
-			}
+			var notices []string
 			if retitled {
-				notices = retitle(args, current.Value)
+				notices = retitle(args, current)
 			}
-		}
-		out, err := env.Send(ctx, args)
-		out.Notices = append(out.Notices, notices...)
-		return out, err
+			out, err := env.Send(ctx, args)
+			out.Notices = append(out.Notices, notices...)
+			return out, err
+		})
 	}
 }
 
@@ -82,7 +86,8 @@ func changePeople(args action.Args, role string, current action.JSON) error {
 		return nil
 	}
 	if len(args.JSON(role+"_ids").Items("")) > 0 || args.Int(role+"_id") > 0 {
-		return core.Errorf(core.Invalid, "%[1]s_ids replaces everyone, so it cannot go with add_%[1]ss or remove_%[1]ss.", role)
+		return core.Errorf(core.Invalid,
+			"%[1]s_ids replaces everyone, so it cannot go with add_%[1]ss or remove_%[1]ss.", role)
 	}
 	var present []action.JSON
 	for _, user := range current.Items(role + "s") {

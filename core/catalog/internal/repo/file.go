@@ -2,65 +2,98 @@
 package repo
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"io"
+	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/rewrite"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
 )
 
-// maxAnswer bounds a file that comes as base64 inside JSON, which is held whole.
-const maxAnswer = 32 << 20
-
-// The parameters of the actions that show a file.
-var (
-	StartLine = action.Param{Name: "start_line", Type: action.Integer, Local: true, Doc: "First line to show, from 1"}
-	EndLine   = action.Param{Name: "end_line", Type: action.Integer, Local: true, Doc: "Last line to show"}
-	Ref       = action.Param{Name: "ref", Type: action.String, Default: "HEAD", Doc: "Branch, tag or commit. HEAD is the default branch"}
+// The routes of a file. RawFileRoute alone gives the stored bytes: the route
+// without /raw converts text to UTF-8, and holds it whole inside JSON.
+const (
+	RawFileRoute    = "GET /projects/{project_id}/repository/files/{file_path}/raw"
+	FileExistsRoute = "HEAD /projects/{project_id}/repository/files/{file_path}"
 )
 
-// File shows a file or a blob: its metadata, and its decoded content as lines
-// or as an image.
-func File(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	return show(ctx, env, "", args)
+// Ref is the version of a file to read.
+var Ref = action.Param{
+	Name: "ref", Type: action.String, Default: "HEAD", Doc: "Branch, tag or commit. HEAD is the default branch",
 }
 
-func show(ctx context.Context, env action.Env, target string, args action.Args) (action.Output, error) {
-	file, data, err := fetch(ctx, env, target, args)
-	if err != nil {
-		return action.Output{}, err
-	}
-	out, err := content.Read(bytes.NewReader(data), args, env.Room()-len(file))
-	for name, value := range out.Value.Members() {
-		file = file.With(name, value)
-	}
-	out.Value = file
-	if bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) {
-		out.Notices = append(out.Notices, "This is a Git LFS pointer. repository.file_raw with lfs=true gives the content.")
+// The parameters of File and Blob.
+var (
+	FileParams = append([]action.Param{Ref, {Name: "lfs", Hidden: true}}, content.Params...)
+	BlobParams = content.Params
+)
+
+// File shows a file: its metadata, and its content as lines or as an image.
+func File(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	out, err := show(ctx, env, "", args)
+	if err == nil && env.Shown() {
+		rememberShown(env, args.Str("project_id"), args.Str("file_path"), out.Value.Str("blob_id"))
 	}
 	return out, err
 }
 
-// fetch returns the metadata and the bytes of a file or a blob.
-func fetch(ctx context.Context, env action.Env, target string, args action.Args) (action.JSON, []byte, error) {
+// Blob is File for a blob's ID.
+func Blob(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	return show(ctx, env, "", args)
+}
+
+func show(ctx context.Context, env action.Env, target string, args action.Args) (action.Output, error) {
+	const metadataBytes = 500
+	query, err := content.NewQuery(args, env.Room()-metadataBytes, env.Mask)
+	if err != nil {
+		return action.Output{}, core.Errorf(core.Invalid, "%v.", err)
+	}
 	stream, err := env.Open(ctx, target, args)
 	if err != nil {
-		return "", nil, err
+		return action.Output{}, err
 	}
 	defer stream.Close()
-	answer, err := io.ReadAll(io.LimitReader(stream, maxAnswer+1))
-	if len(answer) > maxAnswer {
-		return "", nil, core.Errorf(core.Invalid, "The file is over 24 MiB. repository.file_raw reads lines of it or saves it.")
-	}
-	var decoded struct{ Content []byte }
-	if err == nil {
-		err = json.Unmarshal(answer, &decoded)
-	}
+	counted := &counter{Reader: stream}
+	out, err := query.Read(counted)
 	if err != nil {
-		return "", nil, core.Errorf(core.Unavailable, "The answer is not a whole file from GitLab (%v). Try again.", err)
+		return action.Output{}, rewrite.BrokenOff(err)
 	}
-	return action.JSON(answer).With("content", nil).With("encoding", nil), decoded.Content, nil
+	if query.IsInsideJSON() {
+		return out, nil
+	}
+	// Headers do not carry every name faithfully, so the call's own are used.
+	file := stream.Metadata.With("encoding", nil)
+	for name, value := range action.Marshal(args.Only("file_path", "ref", "sha")).Members() {
+		file = file.With(name, value)
+	}
+	if counted.ended {
+		file = file.With("size", counted.size)
+	}
+	for name, value := range out.Value.Members() {
+		file = file.With(name, value)
+	}
+	out.Value = file
+	if isLFSPointer(file.Str("content")) {
+		out.Notices = append(out.Notices, "This is a Git LFS pointer. repository.file_raw gives the content.")
+	}
+	return out, nil
+}
+
+func isLFSPointer(text string) bool {
+	return strings.HasPrefix(text, "version https://git-lfs.github.com/spec/")
+}
+
+// counter measures a stream.
+type counter struct {
+	io.Reader
+	size  int
+	ended bool
+}
+
+func (c *counter) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.size, c.ended = c.size+n, err == io.EOF
+	return n, err
 }

@@ -2,8 +2,14 @@ package repo_test
 
 import (
 	"encoding/base64"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"strconv"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
@@ -12,17 +18,26 @@ import (
 
 const commits = "POST /projects/1/repository/commits"
 
-// file serves content at one ref, as the files API does.
-func file(g *coretest.GitLab, project, path, ref, content string) {
-	g.Handle("GET /projects/"+project+"/repository/files/"+path, func(r *core.Request) (*core.Response, error) {
-		if r.Query.Get("ref") != ref {
-			return coretest.Respond(404, `{"message":"404 Commit Not Found"}`), nil
+// file serves stored bytes at one ref as lib/api/files.rb does: unchanged from
+// /raw, with the metadata in headers, and converted to UTF-8 inside JSON.
+func file(g *coretest.GitLab, project, path, ref, stored string) {
+	route := " /projects/" + project + "/repository/files/" + path
+	serve := func(body string) func(*core.Request) (*core.Response, error) {
+		return func(r *core.Request) (*core.Response, error) {
+			if r.Query.Get("ref") != ref {
+				return coretest.Respond(404, `{"message":"404 Commit Not Found"}`), nil
+			}
+			return coretest.Respond(200, body, "x-gitlab-size", strconv.Itoa(len(stored)),
+				"x-gitlab-last-commit-id", "last-"+path,
+				"x-gitlab-blob-id", fmt.Sprintf("%x", crc32.ChecksumIEEE([]byte(stored)))), nil
 		}
-		return coretest.Respond(200, string(action.Marshal(action.Args{
-			"file_path": path, "size": len(content), "encoding": "base64", "content": []byte(content), "last_commit_id": "last-" + path,
-		}))), nil
-	})
+	}
+	converted := action.Args{"encoding": "base64", "content": []byte(strings.ToValidUTF8(stored, "?"))}
+	g.Handle("GET"+route, serve(string(action.Marshal(converted))))
+	g.Handle("GET"+route+"/raw", serve(stored)).Handle("HEAD"+route, serve(""))
 }
+
+func encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 
 func TestFileGet(t *testing.T) {
 	g := coretest.NewGitLab(t).InProject("1")
@@ -35,13 +50,15 @@ func TestFileGet(t *testing.T) {
 	coretest.Fields(t, g.Call("repository.file_get", `{"file_path":"a.txt","start_line":2,"end_line":2}`), "content", "two\r\n", "total_lines", "3")
 	coretest.Has(t, g.Call("repository.file_get", `{"file_path":"empty"}`), `"content":""`, `"size":0`)
 	coretest.Has(t, g.Call("repository.file_get", `{"file_path":"app.bin"}`), `"binary":true`, `"size":5`, `!"content"`)
-	coretest.Has(t, g.Result("repository.file_get", `{"file_path":"big.psd"}`).Text, "lfs=true")
+	coretest.Has(t, g.Result("repository.file_get", `{"file_path":"big.psd"}`).Text, "file_raw")
 	if image := g.Result("repository.file_get", `{"file_path":"logo.png"}`).Image; image == nil || image.MIMEType != "image/png" {
 		t.Errorf("image = %v", image)
 	}
-	g.On("GET /projects/1/repository/blobs/abc", 200, `{"size":3,"encoding":"base64","content":"aGkK","sha":"abc"}`)
-	coretest.Fields(t, g.Call("repository.blob", `{"sha":"abc"}`), "content", "hi\n", "sha", "abc")
-	g.On("GET /projects/1/repository/blobs/abc", 200, `{"size":3,"content":"aG`)
+	g.On("GET /projects/1/repository/blobs/abc/raw", 200, "hi\n")
+	coretest.Fields(t, g.Call("repository.blob", `{"sha":"abc"}`), "content", "hi\n", "sha", "abc", "size", "3")
+	g.Handle("GET /projects/1/repository/blobs/abc/raw", func(*core.Request) (*core.Response, error) {
+		return &core.Response{Status: 200, Body: io.NopCloser(iotest.ErrReader(errors.New("reset")))}, nil
+	})
 	g.Fail("repository.blob", `{"sha":"abc"}`, core.Unavailable)
 }
 
@@ -57,7 +74,6 @@ func TestEditKeepsEveryOtherByte(t *testing.T) {
 	if writes := g.Writes(); len(writes) != 1 || len(result.Text) > 400 {
 		t.Fatalf("%d writes, result %s", len(writes), result.Text)
 	}
-	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 	coretest.Fields(t, g.Writes()[0].Body, "branch", "fix", "start_branch", "main", "actions.#", "2",
 		"actions.0.action", "update", "actions.0.encoding", "base64", "actions.0.last_commit_id", "last-a.cs",
 		"actions.0.content", encode("\xef\xbb\xbf1\r\n2\r\ncaf\xe9\r\n"), "actions.1.content", encode(strings.Repeat("filler\n", 1999)+"x := 2\n"))
@@ -88,10 +104,8 @@ func TestEditChangesNothingUnlessAllFits(t *testing.T) {
 
 func TestCommitInfersTheKindOfChange(t *testing.T) {
 	g := coretest.NewGitLab(t).InProject("1")
-	g.On(commits, 201, `{"id":"c0ffee"}`).On("HEAD /projects/1/repository/files/down", 502, "")
-	g.Handle("HEAD /projects/1/repository/files/README.md", func(r *core.Request) (*core.Response, error) {
-		return coretest.Respond(map[bool]int{true: 200, false: 404}[r.Query.Get("ref") == "main"], ""), nil
-	})
+	g.On(commits, 201, `{"id":"c0ffee"}`).On("GET /projects/1/repository/files/down/raw", 502, "")
+	file(g, "1", "README.md", "main", "old")
 	commit := func(changes string) string {
 		return `{"branch":"new","start_branch":"main","commit_message":"m","actions":[` + changes + `]}`
 	}
@@ -153,10 +167,10 @@ func TestSubmodules(t *testing.T) {
 func TestALeadingSlashNamesTheSameFile(t *testing.T) {
 	g := coretest.NewGitLab(t).InProject("1")
 	file(g, "1", "a.txt", "main", "one two")
-	g.On("HEAD /projects/1/repository/files/a.txt", 200, "").On(commits, 201, `{"id":"c0ffee"}`)
+	g.On(commits, 201, `{"id":"c0ffee"}`)
 	g.Call("repository.file_edit", `{"branch":"main","commit_message":"m","edits":[
 		{"file_path":"a.txt","old_text":"one","new_text":"1"},{"file_path":"/a.txt","old_text":"two","new_text":"2"}]}`)
-	coretest.Fields(t, g.Writes()[0].Body, "actions.#", "1", "actions.0.content", base64.StdEncoding.EncodeToString([]byte("1 2")))
+	coretest.Fields(t, g.Writes()[0].Body, "actions.#", "1", "actions.0.content", encode("1 2"))
 	g.Call("repository.commit_create", `{"branch":"main","commit_message":"m","actions":[{"file_path":"/a.txt","content":"x"}]}`)
 	coretest.Fields(t, g.Writes()[1].Body, "actions.0.action", "update", "actions.0.file_path", "a.txt")
 	g.On("GET /projects/1/repository/tree", 200, `[]`)

@@ -8,6 +8,8 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/rewrite"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/reference"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
@@ -16,12 +18,12 @@ import (
 var SubmoduleUses = []string{"repository.file_get", "repository.tree"}
 
 // SubmoduleFileParams are the parameters of SubmoduleFile.
-var SubmoduleFileParams = []action.Param{
+var SubmoduleFileParams = append([]action.Param{
 	{Name: "project_id", Type: action.String, Required: true},
 	{Name: "submodule_path", Type: action.String, Required: true, Doc: "Folder of the submodule in this repository"},
 	{Name: "file_path", Type: action.String, Required: true, Doc: "Path of the file inside the submodule"},
-	Ref, StartLine, EndLine,
-}
+	Ref,
+}, content.Params...)
 
 // maxTreePages bounds the search for a submodule among the entries of its folder.
 const maxTreePages = 20
@@ -55,7 +57,8 @@ func SubmoduleFile(ctx context.Context, env action.Env, args action.Args) (actio
 	wanted := path.Clean("/" + args.Str("submodule_path"))[1:]
 	at := slices.IndexFunc(modules, func(m submodule) bool { return m.Path == wanted })
 	if at < 0 {
-		return action.Output{}, core.Errorf(core.NotFound, "No submodule is at %q. repository.list_submodules shows the %d that there are.", wanted, len(modules))
+		return action.Output{}, core.Errorf(core.NotFound,
+			"No submodule is at %q. repository.list_submodules shows the %d that there are.", wanted, len(modules))
 	}
 	if err := locate(ctx, env, args, modules[at:at+1]); err != nil {
 		return action.Output{}, err
@@ -63,35 +66,42 @@ func SubmoduleFile(ctx context.Context, env action.Env, args action.Args) (actio
 	module := modules[at]
 	switch {
 	case module.Project == "":
-		return action.Output{}, core.Errorf(core.Invalid, "The submodule at %q is not on this GitLab. repository.list_submodules shows its URL.", wanted)
+		return action.Output{}, core.Errorf(core.Invalid,
+			"The submodule at %q is not on this GitLab. repository.list_submodules shows its URL.", wanted)
 	case module.Note != "":
-		return action.Output{}, core.Errorf(core.Invalid, "The submodule at %q cannot be read. %s", wanted, module.Note)
+		return action.Output{}, core.Errorf(core.Invalid,
+			"The submodule at %q cannot be read. %s", wanted, module.Note)
 	case module.Commit == "":
 		return action.Output{}, core.Errorf(core.NotFound, ".gitmodules names %q, but no commit is pinned there.", wanted)
 	}
-	out, err := show(ctx, env, "repository.file_get", args.With(action.Args{"project_id": module.Project, "ref": module.Commit, "submodule_path": nil}))
-	out.Value = out.Value.With("project", module.Project)
+	pinned := action.Args{"project_id": module.Project, "ref": module.Commit, "submodule_path": nil}
+	out, err := show(ctx, env, "repository.file_get", args.With(pinned))
+	if out.Value.Str("ref") == module.Commit {
+		out.Value = out.Value.With("project", module.Project)
+	}
 	return out, err
 }
 
 // declared reads .gitmodules, which a repository without submodules lacks.
 func declared(ctx context.Context, env action.Env, args action.Args) ([]submodule, error) {
 	where := args.Only("project_id", "ref")
-	_, text, err := fetch(ctx, env, "repository.file_get", where.With(action.Args{"file_path": ".gitmodules"}))
+	const name = ".gitmodules"
+	file, err := rewrite.ReadFile(ctx, env, name, "repository.file_get", where.With(action.Args{"file_path": name}))
 	if core.ErrorCode(err) == core.NotFound { // unless the project or the ref is what is missing
 		_, err = env.Call(ctx, "repository.tree", where.With(action.Args{"per_page": 1}))
 	}
-	return parseModules(string(text)), err
+	return parseModules(content.WithoutMark(file.Bytes)), err
 }
 
 func parseModules(text string) []submodule {
 	modules := []submodule{}
 	current := &submodule{}
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "[") {
 			current = &submodule{}
-			if parts := strings.Split(line, `"`); len(parts) > 2 && strings.EqualFold(strings.TrimSpace(parts[0]), "[submodule") {
+			parts := strings.Split(line, `"`)
+			if len(parts) > 2 && strings.EqualFold(strings.TrimSpace(parts[0]), "[submodule") {
 				modules = append(modules, submodule{Name: parts[1]})
 				current = &modules[len(modules)-1]
 			}
@@ -141,7 +151,8 @@ func locate(ctx context.Context, env action.Env, args action.Args, modules []sub
 		}
 		folder, _ := path.Split(module.Path)
 		if _, read := folders[folder]; !read {
-			where := args.Only("project_id", "ref").With(action.Args{"path": strings.TrimSuffix(folder, "/"), "per_page": 100})
+			where := args.Only("project_id", "ref")
+			where["path"], where["per_page"] = strings.TrimSuffix(folder, "/"), 100
 			entries, err := workflow.Pages(ctx, env, "repository.tree", where, maxTreePages)
 			if err != nil && core.ErrorCode(err) != core.NotFound {
 				return err

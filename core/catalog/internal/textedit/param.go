@@ -5,6 +5,12 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
+const (
+	maxEdits = 200
+	// maxWork bounds the edits of a call, each counted as the size of the text that it passes over.
+	maxWork = 128 << 20
+)
+
 // Param declares the "edits" that may stand in for the text parameter field.
 func Param(field string) action.Param {
 	return action.Param{Name: "edits", Type: action.Array, Local: true,
@@ -15,23 +21,31 @@ func Param(field string) action.Param {
 		}}}
 }
 
-// ApplyArgs sets args[field] to the field of current with the call's edits
-// made. Without edits it does nothing.
-func ApplyArgs(args action.Args, field string, current action.JSON) error {
-	var edits []Edit
-	for _, edit := range args.JSON("edits").Items("") {
-		edits = append(edits, Edit{Old: edit.Str("old_text"), New: edit.Str("new_text")})
+// Given returns the items of a call's "edits", unless they are too many.
+func Given(args action.Args) ([]action.JSON, error) {
+	items := args.JSON("edits").Items("")
+	if len(items) > maxEdits {
+		return nil, core.Errorf(core.Invalid, "A call takes at most %d edits. Join neighbouring ones, or make "+
+			"several calls.", maxEdits)
 	}
-	if len(edits) == 0 {
-		return nil
+	return items, nil
+}
+
+// Of reads one of the items of Given.
+func Of(item action.JSON) Edit { return Edit{Old: item.Str("old_text"), New: item.Str("new_text")} }
+
+// Work is the number of bytes that the edits of a call pass over.
+type Work int
+
+// Add counts the edits of one text, and fails when the call has too much to do.
+func (w *Work) Add(text string, edits []Edit) error {
+	size := len(text)
+	for _, edit := range edits {
+		size += len(edit.New)
 	}
-	if args.Str(field) != "" {
-		return core.Errorf(core.Invalid, "Give either %s or edits, not both.", field)
+	if *w += Work(size * len(edits)); *w > maxWork {
+		return core.Errorf(core.Invalid, "The number of edits times the size of their text is over 128 MiB. "+
+			"Join neighbouring edits, or make several calls.")
 	}
-	text, err := Apply(current.Str(field), edits)
-	if err != nil {
-		return core.Errorf(core.Invalid, "The %s was not changed: %v.", field, err)
-	}
-	args[field] = text
 	return nil
 }

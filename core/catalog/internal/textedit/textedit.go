@@ -3,61 +3,139 @@
 package textedit
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/secret"
 )
 
 // Edit replaces the only occurrence of Old with New.
 type Edit struct{ Old, New string }
 
-// maxPlaces bounds the matches that an error lists.
-const maxPlaces = 10
+const (
+	// maxPlaces bounds the matches that an error lists.
+	maxPlaces = 10
+	// longestPlaceholder is more than the bytes of any that stands in a text.
+	longestPlaceholder = 64
+)
 
 // Apply makes the edits in order, each on the result of the one before. A line
 // break in Old matches LF and CRLF alike, and those in New take the style of
-// the line where it lands. The error is a sentence for the caller.
-func Apply(text string, edits []Edit) (string, error) {
+// the line where it lands. Each edit is one pass over the text. Unless ctx has
+// ended, the error is a sentence for the caller.
+func Apply(ctx context.Context, text string, edits []Edit) (string, error) {
+	d := newDraft(text)
 	for i, edit := range edits {
-		var err error
-		if text, err = replace(text, edit); err != nil {
+		if ctx.Err() != nil {
+			return "", ctx.Err()
+		}
+		if err := d.replace(edit); err != nil {
 			if len(edits) > 1 {
 				err = fmt.Errorf("edit %d: %w", i+1, err)
 			}
 			return "", err
 		}
 	}
-	return text, nil
+	return d.String(), nil
 }
 
-func replace(text string, edit Edit) (string, error) {
-	if edit.Old == "" {
-		if text == "" {
-			return edit.New, nil
+// draft is a text with LF for every line break, and which of them stand for CRLF.
+type draft struct {
+	text string
+	crlf []bool
+}
+
+func newDraft(text string) draft {
+	d := draft{text: toLF(text), crlf: make([]bool, 0, strings.Count(text, "\n"))}
+	for line := range strings.Lines(text) {
+		if strings.HasSuffix(line, "\n") {
+			d.crlf = append(d.crlf, strings.HasSuffix(line, "\r\n"))
 		}
-		return "", errors.New("old_text is empty. To insert, quote the neighbouring text in both old_text and new_text")
 	}
-	plain, old := toLF(text), toLF(edit.Old)
-	places := find(plain, old)
-	switch {
+	return d
+}
+
+func (d *draft) String() string {
+	if !slices.Contains(d.crlf, true) {
+		return d.text
+	}
+	var text strings.Builder
+	text.Grow(len(d.text) + len(d.crlf))
+	rest := d.text
+	for _, crlf := range d.crlf {
+		var line string
+		line, rest, _ = strings.Cut(rest, "\n")
+		text.WriteString(line)
+		if crlf {
+			text.WriteByte('\r')
+		}
+		text.WriteByte('\n')
+	}
+	text.WriteString(rest)
+	return text.String()
+}
+
+func (d *draft) replace(edit Edit) error {
+	old, replacement := toLF(edit.Old), newDraft(edit.New)
+	start, err := locate(d.text, old)
+	if err != nil {
+		return err
+	}
+	line := strings.Count(d.text[:start], "\n")
+	aboutLineBreaks := old == replacement.text && edit.Old != edit.New
+	if !aboutLineBreaks && len(d.crlf) > 0 {
+		// A last line without a break takes the style of the one before.
+		style := d.crlf[min(line, len(d.crlf)-1)]
+		replacement.crlf = slices.Repeat([]bool{style}, len(replacement.crlf))
+		if replaced := d.crlf[line:][:strings.Count(old, "\n")]; len(replaced) == len(replacement.crlf) {
+			copy(replacement.crlf, replaced)
+		}
+	}
+	d.crlf = slices.Replace(d.crlf, line, line+strings.Count(old, "\n"), replacement.crlf...)
+	d.text = d.text[:start] + replacement.text + d.text[start+len(old):]
+	return nil
+}
+
+// locate returns the offset of the only place where old can be replaced.
+func locate(text, old string) (int, error) {
+	if old == "" {
+		if text != "" {
+			return 0, errors.New("old_text is empty, but there is a text already. " +
+				"To insert, quote the neighbouring text in both old_text and new_text")
+		}
+		return 0, nil
+	}
+	switch places := find(text, old); {
 	case len(places) == 0:
-		return "", errors.New("old_text was not found. " + nearMiss(plain, old))
+		return 0, errors.New("old_text was not found. " + nearMiss(text, old))
 	case len(places) > 1:
-		return "", fmt.Errorf("old_text matches more than once, at lines %s. Add neighbouring text until it is unique", lines(plain, places))
+		return 0, fmt.Errorf("old_text matches more than once, at lines %s. Add neighbouring text until it is unique",
+			lines(text, places))
+	case splitsPlaceholder(text, places[0]) || splitsPlaceholder(text, places[0]+len(old)):
+		return 0, errors.New("old_text starts or ends inside the placeholder of a secret or an invisible character. " +
+			"Quote all of the placeholder, or none of it")
+	default:
+		return places[0], nil
 	}
-	start := skip(text, 0, places[0])
-	end := skip(text, start, len(old))
-	replacement := edit.New
-	switch crlf := endsInCRLF(text, start); {
-	case old == toLF(edit.New) && edit.Old != edit.New: // the edit is about the line breaks themselves
-	case crlf:
-		replacement = strings.ReplaceAll(toLF(replacement), "\n", "\r\n")
-	case strings.Contains(text, "\n"):
-		replacement = toLF(replacement)
+}
+
+func splitsPlaceholder(text string, offset int) bool {
+	end := min(len(text), offset+longestPlaceholder)
+	for from := max(0, offset-longestPlaceholder); from < offset; {
+		placeholder := secret.Placeholder(text[from:end])
+		if placeholder == "" {
+			return false
+		}
+		start := from + strings.Index(text[from:end], placeholder)
+		if from = start + len(placeholder); start < offset && offset < from {
+			return true
+		}
 	}
-	return text[:start] + replacement + text[end:], nil
+	return false
 }
 
 func toLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
@@ -74,27 +152,6 @@ func find(text, part string) []int {
 		places = append(places, from)
 	}
 	return places
-}
-
-// skip returns the offset n bytes past from, counting CRLF as one.
-func skip(text string, from, n int) int {
-	for range n {
-		if strings.HasPrefix(text[from:], "\r\n") {
-			from++
-		}
-		from++
-	}
-	return from
-}
-
-// endsInCRLF reports the style of the line at offset, or of the line before
-// when that one is unterminated.
-func endsInCRLF(text string, offset int) bool {
-	end := strings.LastIndexByte(text, '\n')
-	if next := strings.IndexByte(text[offset:], '\n'); next >= 0 {
-		end = offset + next
-	}
-	return end > 0 && text[end-1] == '\r'
 }
 
 func lines(text string, places []int) string {

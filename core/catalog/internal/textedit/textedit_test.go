@@ -1,6 +1,8 @@
 package textedit
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -23,11 +25,12 @@ func TestApply(t *testing.T) {
 		{"CRLF edit of LF text", "a\nb\n", []Edit{{"a\r\nb", "x\r\ny"}}, "x\ny\n"},
 		{"match starts at a CRLF", "a\r\nb\r\n", []Edit{{"\nb", ""}}, "a\r\n"},
 		{"mixed endings", "a\r\nb\nc\r\n", []Edit{{"b", "x\ny"}}, "a\r\nx\ny\nc\r\n"},
+		{"mixed endings inside", "a\r\nb\nc", []Edit{{"a\nb\nc", "a\nx\nc"}}, "a\r\nx\nc"},
 		{"only the ending changes", "a\r\nb\n", []Edit{{"a\r\n", "a\n"}}, "a\nb\n"},
 		{"invalid UTF-8", "\xff a \xfe", []Edit{{"a", "b"}}, "\xff b \xfe"},
 		{"empty text", "", []Edit{{"", "first"}}, "first"},
 	} {
-		if got, err := Apply(c.text, c.edits); got != c.want || err != nil {
+		if got, err := Apply(t.Context(), c.text, c.edits); got != c.want || err != nil {
 			t.Errorf("%s: got %q, %v, want %q", c.name, got, err, c.want)
 		}
 	}
@@ -45,8 +48,11 @@ func TestApplyRefuses(t *testing.T) {
 		{"a", []Edit{{"a", "b"}, {"a", "c"}}, "edit 2: old_text was not found"},
 		{"top\nif x {\n\ty\n}", []Edit{{"if x {\n    y", ""}}, "first line is at line 2"},
 		{"a", []Edit{{"", "b"}}, "is empty"},
+		{"t=glpat-[masked:00ff]", []Edit{{"t=glpat-", "t="}}, "inside the placeholder"},
+		{"a⟦U+202E⟧ [redacted]", []Edit{{"red", "blue"}}, "inside the placeholder"},
 	} {
-		if _, err := Apply(c.text, c.edits); err == nil || !strings.Contains(err.Error(), c.want) {
+		_, err := Apply(t.Context(), c.text, c.edits)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.edits, err, c.want)
 		}
 	}
@@ -65,7 +71,7 @@ func TestGitSeesOnlyTheEditedLines(t *testing.T) {
 		from := random.IntN(count - 1)
 		to := from + 1 + random.IntN(count-from-1)
 		text := strings.Join(lines, ending) + ending[:len(ending)*random.IntN(2)]
-		edited, err := Apply(text, []Edit{{strings.Join(lines[from:to], "\n"), "one\ntwo"}})
+		edited, err := Apply(t.Context(), text, []Edit{{strings.Join(lines[from:to], "\n"), "one\ntwo"}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -83,7 +89,8 @@ func TestGitSeesOnlyTheEditedLines(t *testing.T) {
 		}
 		want.WriteString("+one" + ending + "+two" + ending)
 	}
-	git := exec.Command("git", "-c", "core.autocrlf=false", "diff", "--no-index", "--no-color", "--no-ext-diff", "-U0", "a", "b")
+	git := exec.Command("git", "-c", "core.autocrlf=false",
+		"diff", "--no-index", "--no-color", "--no-ext-diff", "-U0", "a", "b")
 	git.Dir = dir
 	diff, err := git.Output()
 	if len(diff) == 0 {
@@ -91,7 +98,8 @@ func TestGitSeesOnlyTheEditedLines(t *testing.T) {
 	}
 	var got strings.Builder
 	for line := range strings.Lines(string(diff)) {
-		if strings.ContainsAny(line[:1], "+-") && !strings.HasPrefix(line, "--- ") && !strings.HasPrefix(line, "+++ ") {
+		isHeader := strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ ")
+		if strings.ContainsAny(line[:1], "+-") && !isHeader {
 			got.WriteString(line)
 		}
 	}
@@ -104,8 +112,9 @@ func FuzzApply(f *testing.F) {
 	f.Add("a\r\nb\n", "a\nb", "c")
 	f.Add("a\r\r\nb", "\r", "\n")
 	f.Fuzz(func(t *testing.T, text, old, replacement string) {
-		got, err := Apply(text, []Edit{{old, replacement}})
-		if err == nil && !strings.Contains(text+old+replacement, "\r") && got != strings.Replace(text, old, replacement, 1) {
+		got, err := Apply(t.Context(), text, []Edit{{old, replacement}})
+		onlyLF := !strings.Contains(text+old+replacement, "\r")
+		if err == nil && onlyLF && got != strings.Replace(text, old, replacement, 1) {
 			t.Errorf("got %q", got)
 		}
 		if err != nil || old == "" {
@@ -122,4 +131,33 @@ func FuzzApply(f *testing.F) {
 			t.Errorf("other lines changed in %q", got)
 		}
 	})
+}
+
+func TestApplyStopsWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Apply(ctx, "a", []Edit{{"a", "b"}}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// BenchmarkApply makes 30 edits, which is as many as a call may make in the longer text.
+func BenchmarkApply(b *testing.B) {
+	for _, count := range []int{20_000, 200_000} {
+		var text strings.Builder
+		var edits []Edit
+		for i := range count {
+			fmt.Fprintf(&text, "setting_%07d = on\r\n", i)
+			if i >= count-30 {
+				edits = append(edits, Edit{fmt.Sprintf("%07d = on", i), "x = off"})
+			}
+		}
+		b.Run(fmt.Sprint(text.Len(), "B"), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := Apply(b.Context(), text.String(), edits); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

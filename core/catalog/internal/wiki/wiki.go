@@ -8,6 +8,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/rewrite"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/textedit"
 )
 
@@ -21,43 +22,56 @@ const (
 var UpdateParams = []action.Param{
 	{Name: "content", InExample: true},
 	textedit.Param("content"),
-	{Name: "title", Doc: "Only to rename the page, which changes its slug. It stays in its folder unless the title has a slash (/name is the top level)"},
+	{Name: "title", Doc: "Only to rename the page, which changes its slug. " +
+		"It stays in its folder unless the title has a slash (/name is the top level)"},
 }
 
 // Update changes a page and keeps its folder and format, both of which GitLab
-// resets when a request leaves them out. The action must use pageRoute.
+// resets when a request leaves them out. The action must use pageRoute, and
+// what rewrite.Part needs.
 func Update(pageRoute string) action.Func {
 	return func(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-		title := strings.TrimSpace(args.Str("title"))
-		if title == "" && len(args.Only("content", "format", "front_matter")) == 0 && len(args.JSON("edits").Items("")) == 0 {
-			return action.Output{}, core.Errorf(core.Invalid, "Nothing to change: give content, edits, title or format.")
-		}
-		page, err := env.Call(ctx, pageRoute, args.Only("project_id", "group_id", "slug"))
+		edits, err := rewrite.Edits(args, "content")
 		if err != nil {
 			return action.Output{}, err
 		}
-		if err := textedit.ApplyArgs(args, "content", page.Value); err != nil {
-			return action.Output{}, err
+		title := strings.TrimSpace(args.Str("title"))
+		if title == "" && edits == nil && len(args.Only("content", "format", "front_matter")) == 0 {
+			return action.Output{}, core.Errorf(core.Invalid, "Nothing to change: give content, edits, title or format.")
 		}
-		if !args.Has("format") && page.Value.Has("format") {
-			args["format"] = page.Value.Str("format")
-		}
-		slug := page.Value.Str("slug")
-		folder, name := path.Split(slug)
-		if title == "" || title == page.Value.Str("title") {
-			title = name
-		}
-		if !strings.Contains(title, "/") {
-			title = folder + title
-		}
-		args["title"] = title
-		if title == name && folder == "" {
-			delete(args, "title")
-		}
-		out, err := env.Send(ctx, args)
-		if err == nil && out.Value.Has("slug") && out.Value.Str("slug") != slug {
-			out.Notices = append(out.Notices, "The page has a new slug. Use it from now on.")
-		}
-		return out, err
+		key := args.Only("project_id", "group_id", "slug")
+		read := func() (action.Output, error) { return env.Call(ctx, pageRoute, key) }
+		// A wiki is one Git branch, so all its pages take turns.
+		return rewrite.Part(ctx, env, key, "wiki", read, func(page action.Output) (action.Output, error) {
+			if edits != nil {
+				if args["content"], err = rewrite.Text(ctx, env, "the page", page.Value.Str("content"), edits); err != nil {
+					return action.Output{}, err
+				}
+			}
+			return send(ctx, env, args, title, page.Value)
+		})
 	}
+}
+
+func send(ctx context.Context, env action.Env, args action.Args, title string, page action.JSON) (action.Output, error) {
+	if !args.Has("format") && page.Has("format") {
+		args["format"] = page.Str("format")
+	}
+	slug := page.Str("slug")
+	folder, name := path.Split(slug)
+	if title == "" || title == page.Str("title") {
+		title = name
+	}
+	if !strings.Contains(title, "/") {
+		title = folder + title
+	}
+	args["title"] = title
+	if title == name && folder == "" {
+		delete(args, "title")
+	}
+	out, err := env.Send(ctx, args)
+	if err == nil && out.Value.Has("slug") && out.Value.Str("slug") != slug {
+		out.Notices = append(out.Notices, "The page has a new slug. Use it from now on.")
+	}
+	return out, err
 }

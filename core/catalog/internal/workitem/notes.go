@@ -5,6 +5,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
 )
 
 // GitLab acts on a note or thread by its ID alone, wherever it is. So each is
@@ -57,6 +58,9 @@ func CreateNote(ctx context.Context, env action.Env, args action.Args) (action.O
 func UpdateNote(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
 	note, err := GetNote(ctx, env, args)
 	if err != nil {
+		return action.Output{}, err
+	}
+	if err := content.GuardCut(env, note.Value, "body", args.Str("body"), false); err != nil {
 		return action.Output{}, err
 	}
 	return noteReceipt(env.Send(ctx, args.With(action.Args{"comment_id": note.Value.Str("id")})))

@@ -8,7 +8,12 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flatten"
 )
+
+// Item is what Update reads before it replaces a long description.
+const Item = "QUERY WorkItem"
 
 // Cleared is the hidden parameter whose nulls are spread over the variables.
 // A null argument means "untouched", so nothing else can empty a field.
@@ -57,6 +62,12 @@ func Update(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 	item, err := subject(ctx, env, args)
 	if err != nil {
 		return action.Output{}, err
+	}
+	if text := args.Str("description"); content.MayBeCut(text, env.Room()) {
+		whole, err := fetch(ctx, env, Item, address(args.Str("full_path"), item.Str("iid")))
+		if err := cmp.Or(err, content.GuardCut(env, flatten.Value(whole), "description", text, false)); err != nil {
+			return action.Output{}, err
+		}
 	}
 	args["work_item_id"] = item.Str("id")
 	return write(ctx, env, args, item.Str("workItemType.name") == epicType)

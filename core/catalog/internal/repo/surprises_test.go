@@ -1,0 +1,87 @@
+package repo_test
+
+import (
+	"testing"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
+)
+
+// lib/api/repositories.rb sorts by commits, ascending.
+func TestTheBusiestContributorsComeFirst(t *testing.T) {
+	for params, want := range map[string]string{`{}`: "desc", `{"order_by":"name"}`: "", `{"sort":"asc"}`: "asc"} {
+		g := coretest.NewGitLab(t).InProject("1")
+		g.On(repository+"/contributors", 200, `[{"name":"Ana","commits":3,"additions":0,"deletions":0}]`)
+		g.Call("repository.contributors", params, "!additions")
+		if sent := g.Requests(); sent[len(sent)-1].Query.Get("sort") != want {
+			t.Errorf("%s: sent %v", params, sent[len(sent)-1].Query)
+		}
+	}
+}
+
+// lib/api/commits.rb drops the place of a comment on a line that the commit did not change.
+func TestACommentThatMissedItsLineSaysSo(t *testing.T) {
+	const comment = `{"sha":"abc","note":"x","path":"f","line":3}`
+	g := coretest.NewGitLab(t).InProject("1")
+	g.On(commits+"/abc/comments", 201, `{"note":"x","path":null,"line":null}`)
+	g.Call("repository.commit_comment_create", comment, "on the whole commit")
+	g.On(commits+"/abc/comments", 201, `{"note":"x","path":"f","line":3}`)
+	g.Call("repository.commit_comment_create", comment, "!on the whole commit")
+}
+
+// lib/api/commits.rb takes a commit without actions when allow_empty is set, and
+// app/services/files/multi_service.rb guards previous_path whenever there is one.
+func TestCommitSendsWhatGitLabExpects(t *testing.T) {
+	g := withFile(t, "a")
+	g.Call("repository.commit_create", `{`+onMain+`"allow_empty":true}`)
+	g.Call("repository.commit_create",
+		`{`+onMain+`"actions":[{"action":"update","file_path":"f","previous_path":"other","content":"b"}]}`)
+	g.Wrote(`{`+onMain+`"allow_empty":true}`,
+		`{`+onMain+`"actions":[{"action":"update","file_path":"f","content":"b","last_commit_id":"last-f"}]}`)
+}
+
+// lib/api/branches.rb answers 202 and leaves the work to a job.
+func TestMergedBranchesAreDeletedLater(t *testing.T) {
+	g := coretest.NewGitLab(t).InProject("1")
+	g.Confirm = true
+	g.On("DELETE /projects/1/repository/merged_branches", 202, `{"message":"202 Accepted"}`)
+	g.Call("branch.delete_merged", `{}`, "in the background")
+}
+
+func TestListsShowWhatTheCallAskedFor(t *testing.T) {
+	g := coretest.NewGitLab(t).InProject("1")
+	g.On(repository+"/commits", 200, `[{"id":"a","stats":{"additions":41},"trailers":{"Changelog":"fixed"}}]`)
+	g.On(repository+"/tree", 200, `[{"path":"f","type":"blob","last_commit":{"title":"Fix tax"}}]`)
+	g.On(repository+"/tags", 200, `[{"name":"v1","created_at":"2026-03-01T09:00:00Z"}]`)
+	g.Call("repository.commit_list", `{"with_stats":true,"trailers":true}`, "41", "fixed")
+	g.Call("repository.tree", `{"with_last_commit":true}`, "Fix tax")
+	g.Call("tag.list", `{}`, "2026-03-01")
+}
+
+func TestWeakerProtectionNeedsConsent(t *testing.T) {
+	for _, c := range []struct{ id, params, harm string }{
+		{"branch.protect", `"allow_force_push":true`, "force pushes"},
+		{"branch.protect", `"push_access_level":30`, "Developers"},
+		{"branch.protect", `"allowed_to_push":[{"deploy_key_id":4}]`, "deploy key"},
+		{"branch.protect", `"push_access_level":0,"merge_access_level":40,"allow_force_push":false`, ""},
+		{"branch.update_protected", `"allow_force_push":true`, "force pushes"},
+		{"branch.update_protected", `"code_owner_approval_required":false`, "code owner"},
+		{"branch.update_protected", `"allowed_to_merge":[{"id":3,"_destroy":true}]`, "who may merge"},
+		{"branch.update_protected", `"allow_force_push":false,"code_owner_approval_required":true`, ""},
+		{"tag.protect", `"create_access_level":30`, "Developers"},
+		{"tag.protect", `"create_access_level":40`, ""},
+	} {
+		g := coretest.NewGitLab(t).InProject("1")
+		g.On("POST /projects/1/protected_branches", 201, `{}`).On("PATCH /projects/1/protected_branches/v", 200, `{}`)
+		g.On("POST /projects/1/protected_tags", 201, `{}`)
+		name := `{"branch_name":"v",`
+		if c.id == "tag.protect" {
+			name = `{"tag_name":"v",`
+		}
+		if c.harm == "" {
+			g.Call(c.id, name+c.params+`}`)
+		} else {
+			g.Fail(c.id, name+c.params+`}`, core.Unconfirmed, c.harm)
+		}
+	}
+}
