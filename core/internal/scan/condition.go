@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/dates"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/lazy"
 )
 
@@ -74,7 +75,7 @@ func (c *condition) setValue(value string, now time.Time) error {
 	var dateErr error
 	if !c.isNull && !c.isNumber {
 		var wholeDay bool
-		if c.from, wholeDay, dateErr = parseDate(value, now); dateErr != nil {
+		if c.from, wholeDay, dateErr = dates.Parse(value, now); dateErr != nil {
 			c.from = time.Time{}
 		} else if c.until = c.from; wholeDay {
 			c.until = c.from.AddDate(0, 0, 1).Add(-time.Nanosecond)
