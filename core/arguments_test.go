@@ -42,7 +42,7 @@ func TestArgumentsAsModelsSendThem(t *testing.T) {
 		{"issue.list", `{"project_id":1,"assignee_id":"None"}`, "GET /projects/1/issues?assignee_id=None"},
 		{"issue.create", `{"project_id":"acme/shop","title":"{\"a\":1}","labels":"[\"bug\"]","assignee_ids":["@ana",7,"bob"],"milestone_id":"v1.0","due_date":""}`,
 			"POST " + shop + `/issues {"assignee_ids":[11,7,12],"labels":["bug"],"milestone_id":71,"title":"{\"a\":1}"}`},
-		{"issue.update", `{"project_id":1,"issue_iid":5,"assignee_ids":[],"description":"","title":null,"labels":"","confidential":false}`,
+		{"issue.update", `{"project_id":1,"issue_iid":5,"assignee_ids":[],"description":"","title":null,"labels":"","confidential":false,"confirm":true}`,
 			`PUT /projects/1/issues/5 {"assignee_ids":[],"confidential":false,"description":""}`},
 		{"issue.close", `{"project_id":1,"issue_iid":5}`, `PUT /projects/1/issues/5 {"state_event":"close"}`},
 		{"issue.move", `{"project_id":1,"issue_iid":5,"to_project_id":"acme/api"}`, `POST /projects/1/issues/5/move {"to_project_id":43}`},

@@ -24,8 +24,14 @@ type resolver struct {
 	lookUps map[string]func() (action.JSON, error)
 }
 
-// lookUpsAtOnce bounds the look-ups for one parameter that are in flight.
-const lookUpsAtOnce = 8
+// Limits for one parameter.
+const (
+	// lookUpsAtOnce bounds the look-ups in flight.
+	lookUpsAtOnce = 8
+	// maxNames bounds the names, each of which can take a look-up.
+	maxNames = 200
+	maxIDs   = 10_000
+)
 
 // namespaceRoots are the collections in which a path or number is looked up.
 var namespaceRoots = map[param.Target][]string{
@@ -53,14 +59,6 @@ func lookupRoutes(spec *param.Spec) []string {
 		}
 	}
 	return routes
-}
-
-// milestoneRoute returns the list in which a milestone_iid is found, or "".
-func milestoneRoute(spec *param.Spec) string {
-	if list, _, found := strings.Cut(spec.Route().Path, "/{"+param.MilestoneID+"}"); found {
-		return "GET " + list
-	}
-	return ""
 }
 
 // resolve returns admitted arguments as GitLab wants them. Its look-ups run side by side.
@@ -100,22 +98,23 @@ func (r *resolver) resolve(ctx context.Context, spec *param.Spec, args action.Ar
 // resolveParam returns the JSON value of one parameter, which may name several things.
 func (r *resolver) resolveParam(ctx context.Context, spec *param.Spec, p action.Param, args action.Args) (any, error) {
 	ref := spec.Refs[p.Name]
-	var names []string
-	param.Walk("", args[p.Name], func(_, text string) {
-		if ref.Target == param.User {
-			names = append(names, strings.Split(text, ",")...)
-		} else {
-			names = append(names, text)
-		}
-	})
+	given, err := namesIn(args[p.Name], ref)
+	if err != nil {
+		return nil, err
+	}
 	type found struct {
 		text string
 		err  error
 	}
-	results := parallel.Map(names, lookUpsAtOnce, func(name string) found {
-		text, err := r.resolveOne(ctx, spec, ref, strings.TrimSpace(name), args)
-		return found{text, err}
+	results := parallel.Map(given, lookUpsAtOnce, func(n givenName) (result found) {
+		if n.mayBeID {
+			result.text, result.err = r.resolveDigits(ctx, spec, ref, n.text, args)
+		} else {
+			result.text, result.err = r.resolveOne(ctx, spec, ref, n.text, args)
+		}
+		return result
 	})
+	names := make([]string, len(given))
 	values := make([]any, len(names))
 	for i, result := range results {
 		if result.err != nil {
@@ -135,10 +134,64 @@ func (r *resolver) resolveParam(ctx context.Context, spec *param.Spec, p action.
 	return strings.Join(names, ","), nil
 }
 
+// givenName is one thing that an argument names.
+type givenName struct {
+	text string
+	// mayBeID marks digits that can be a name too.
+	mayBeID bool
+}
+
+func namesIn(value any, ref param.Ref) (names []givenName, err error) {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	lookUps := 0
+	for _, item := range items {
+		_, mayBeID := item.(param.Digits)
+		texts := []string{fmt.Sprint(item)}
+		if ref.Target == param.User {
+			texts = strings.Split(texts[0], ",")
+		}
+		for _, text := range texts {
+			text = strings.TrimSpace(text)
+			if mayBeID || !param.IsID(text) {
+				lookUps++
+			}
+			if lookUps > maxNames || len(names) == maxIDs {
+				return nil, Errorf(Invalid, "it takes up to %d names, or %d IDs.", maxNames, maxIDs)
+			}
+			names = append(names, givenName{text, mayBeID})
+		}
+	}
+	return names, nil
+}
+
+// resolveDigits takes digits for an ID only if nothing has them as its name.
+func (r *resolver) resolveDigits(
+	ctx context.Context, spec *param.Spec, ref param.Ref, digits string, args action.Args,
+) (id string, err error) {
+	if ref.Target == param.User {
+		id, err = r.userID(ctx, digits)
+	} else if args.Has(spec.Home("")) {
+		id, err = r.milestoneByTitle(ctx, spec, args, digits)
+	}
+	switch {
+	case ErrorCode(err) == NotFound || err == nil && id == "":
+		return digits, nil
+	case err == nil && ref.Target == param.User && id != digits:
+		return "", Errorf(Invalid, `%q is a username, and may be another user's ID. `+
+			`Write "@%s" for the username, or the number without quotes for the ID.`, digits, digits)
+	}
+	return id, err
+}
+
 // wildcards are the words that GitLab's filters take in place of an ID.
 var wildcards = []string{"", "none", "any", "upcoming", "started"}
 
-func (r *resolver) resolveOne(ctx context.Context, spec *param.Spec, ref param.Ref, name string, args action.Args) (string, error) {
+func (r *resolver) resolveOne(
+	ctx context.Context, spec *param.Spec, ref param.Ref, name string, args action.Args,
+) (string, error) {
 	username := strings.TrimPrefix(name, "@")
 	switch {
 	case ref.Target == param.User && strings.EqualFold(username, "me"):
@@ -162,40 +215,17 @@ func (r *resolver) resolveOne(ctx context.Context, spec *param.Spec, ref param.R
 	case ref.Target == param.Milestone && strings.HasPrefix(name, "%") && param.IsNumber(name[1:]):
 		return r.milestone(ctx, spec, args, "iid", name[1:], url.Values{"iids[]": {name[1:]}})
 	case ref.Target == param.Milestone:
-		return r.milestone(ctx, spec, args, "title", name, url.Values{"search": {name}, "include_ancestors": {"true"}, "per_page": {"100"}})
+		return r.milestoneByTitle(ctx, spec, args, name)
 	}
+	return r.userID(ctx, username)
+}
+
+func (r *resolver) userID(ctx context.Context, username string) (string, error) {
 	users, err := r.lookUp(ctx, "/users", url.Values{"username": {username}})
 	if err == nil && !strings.EqualFold(users.Str("0.username"), username) {
 		err = Errorf(NotFound, "no user has the username %.60q. user.list searches by name.", username)
 	}
 	return users.Str("0.id"), err
-}
-
-// milestone returns the ID of the milestone whose field has the given value.
-func (r *resolver) milestone(ctx context.Context, spec *param.Spec, args action.Args, field, value string, query url.Values) (string, error) {
-	home := spec.Home("")
-	if !args.Has(home) {
-		return "", Errorf(Invalid, "a milestone can be found by its %s only within a project or group. Give its ID.", field)
-	}
-	roots := map[param.Target][]string{param.Project: {"/projects/"}, param.Group: {"/groups/"}, param.Namespace: {"/projects/", "/groups/"}}
-	for i, root := range roots[spec.Refs[home].Target] {
-		milestones, err := r.lookUp(ctx, root+url.PathEscape(args.Str(home))+"/milestones", query)
-		if ErrorCode(err) == NotFound && i+1 < len(roots[spec.Refs[home].Target]) {
-			continue
-		}
-		if err != nil {
-			return "", err
-		}
-		for _, equal := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-			for _, milestone := range milestones.Items("") {
-				if equal(milestone.Str(field), value) {
-					return milestone.Str("id"), nil
-				}
-			}
-		}
-		break
-	}
-	return "", Errorf(NotFound, "%s has no milestone with the %s %.80q. project.milestone_list and group.group_milestone_list show them.", args.Str(home), field, value)
 }
 
 // namespace returns the number and the full path of a project or group.
@@ -206,7 +236,8 @@ func (r *resolver) namespace(ctx context.Context, target param.Target, name stri
 			target = param.Project
 		}
 	}
-	if slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return strings.Trim(part, ".") == "" }) {
+	onlyDots := func(part string) bool { return strings.Trim(part, ".") == "" }
+	if slices.ContainsFunc(strings.Split(name, "/"), onlyDots) {
 		return "", "", Errorf(Invalid, "%.80q is not the path of a project or group.", name)
 	}
 	for _, root := range namespaceRoots[target] {

@@ -1,6 +1,7 @@
 package param
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,41 +40,87 @@ func Coerce(p action.Param, value any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	word := strings.ToLower(strings.TrimSpace(text))
 	switch p.Type {
 	case action.Boolean:
-		if i := slices.Index([]string{"false", "true", "no", "yes", "0", "1"}, word); i >= 0 {
-			return i%2 == 1, nil
-		}
-		return nil, fmt.Errorf("wants true or false, not %.60q", text)
+		return toBoolean(text)
 	case action.Integer:
-		if level, ok := roles[strings.TrimSuffix(canonical(word), "s")]; ok && strings.Contains(p.Name, "access") {
-			word = level
-		}
-		if strings.HasPrefix(word, "gid://gitlab/") && strings.HasSuffix(p.Name, "_id") {
-			word = word[strings.LastIndex(word, "/")+1:] // as GraphQL actions show an ID
-		}
-		n, err := strconv.ParseInt(strings.TrimSuffix(word, ".0"), 10, 64)
-		if errors.Is(err, strconv.ErrRange) {
-			return nil, fmt.Errorf("%.60s is larger than any number in GitLab", word)
-		} else if err != nil {
-			return nil, fmt.Errorf("wants a whole number, not %.60q", text)
-		}
-		return json.Number(strconv.FormatInt(n, 10)), nil
+		return toInteger(p, text)
 	case action.Number:
-		if _, err := strconv.ParseFloat(word, 64); err != nil || !json.Valid([]byte(word)) {
-			return nil, fmt.Errorf("wants a number, not %.60q", text)
-		}
-		return json.Number(word), nil
+		return toNumber(text)
 	default:
 		return toEnum(p, text)
 	}
 }
 
-// isCommaList reports whether GitLab takes the parameter as "a,b" too.
-func isCommaList(name string) bool {
-	return slices.ContainsFunc([]string{"labels", "label_name", "ids", "usernames", "username", "topics", "topic", "tag_list", "scopes", "fields", "refs", "user_id", "email"},
-		func(ending string) bool { return strings.HasSuffix(name, ending) })
+func toBoolean(text string) (any, error) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "true", "yes", "1":
+		return true, nil
+	case "false", "no", "0":
+		return false, nil
+	}
+	return nil, fmt.Errorf("wants true or false, not %.60q", text)
+}
+
+func toInteger(p action.Param, text string) (any, error) {
+	word := strings.ToLower(strings.TrimSpace(text))
+	if strings.Contains(p.Name, "access") {
+		word = cmp.Or(roles[strings.TrimSuffix(canonical(word), "s")], roles[canonical(word)], word)
+	}
+	if strings.HasPrefix(word, "gid://gitlab/") && strings.HasSuffix(p.Name, "_id") {
+		word = word[strings.LastIndex(word, "/")+1:] // as GraphQL actions show an ID
+	}
+	n, err := strconv.ParseInt(strings.TrimSuffix(word, ".0"), 10, 64)
+	if errors.Is(err, strconv.ErrRange) {
+		return nil, fmt.Errorf("%.60s is larger than any number in GitLab", word)
+	} else if err != nil {
+		return nil, fmt.Errorf("wants a whole number, not %.60q", text)
+	}
+	return json.Number(strconv.FormatInt(n, 10)), nil
+}
+
+func toNumber(text string) (any, error) {
+	word := strings.TrimSpace(text)
+	if _, err := strconv.ParseFloat(word, 64); err != nil || !json.Valid([]byte(word)) {
+		return nil, fmt.Errorf("wants a number, not %.60q", text)
+	}
+	return json.Number(word), nil
+}
+
+// The endings of the parameters that GitLab takes as "a,b" too. It splits the
+// items of a list of titles as well, which is why no label can hold a comma.
+var (
+	titleLists = []string{"labels", "label_name", "topics", "topic", "tag_list"}
+	otherLists = []string{"ids", "usernames", "username", "scopes", "fields", "refs", "user_id", "email"}
+)
+
+func endsInAny(name string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+func isCommaList(name string) bool { return endsInAny(name, titleLists) || endsInAny(name, otherLists) }
+
+func splitCommas(text string) (parts []string) {
+	for part := range strings.SplitSeq(text, ",") {
+		if part = strings.TrimSpace(part); part != "" {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// checkUnsplit refuses an item of a list that GitLab would make two of.
+func checkUnsplit(name string, items []any) error {
+	if !endsInAny(name, titleLists) {
+		return nil
+	}
+	for _, item := range items {
+		if text, _ := item.(string); strings.Contains(text, ",") {
+			return fmt.Errorf("%.60q has a comma, at which GitLab would split it. "+
+				"If several are meant, give each as an item of its own", text)
+		}
+	}
+	return nil
 }
 
 func toText(p action.Param, value any) (string, error) {
@@ -87,6 +134,9 @@ func toText(p action.Param, value any) (string, error) {
 		if !isCommaList(p.Name) && (len(value) != 1 || p.Type == action.String && p.Enum == nil) {
 			return "", fmt.Errorf("wants one %s, not a list", p.Type)
 		}
+		if err := checkUnsplit(p.Name, value); err != nil {
+			return "", err
+		}
 		var items []string
 		Walk("", value, func(_, text string) { items = append(items, text) })
 		return strings.Join(items, ","), nil
@@ -96,7 +146,8 @@ func toText(p action.Param, value any) (string, error) {
 }
 
 func canonical(word string) string {
-	return strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(strings.TrimSpace(word)))
+	word = strings.ToLower(strings.TrimSpace(word))
+	return strings.ReplaceAll(strings.ReplaceAll(word, "-", "_"), " ", "_")
 }
 
 func toEnum(p action.Param, text string) (any, error) {
@@ -105,8 +156,10 @@ func toEnum(p action.Param, text string) (any, error) {
 	}
 	word := canonical(text)
 	for _, meant := range append([]string{word, roles[word]}, spellings[word]...) {
-		if i := slices.IndexFunc(p.Enum, func(v string) bool { return canonical(v) == meant || snakeCase(v) == meant }); i >= 0 {
-			return p.Enum[i], nil
+		for _, value := range p.Enum {
+			if canonical(value) == meant || snakeCase(value) == meant {
+				return value, nil
+			}
 		}
 	}
 	return nil, fmt.Errorf("wants one of %s, not %.60q", strings.Join(p.Enum, ", "), text)
@@ -116,7 +169,8 @@ func toEnum(p action.Param, text string) (any, error) {
 // the given brackets, and otherwise text.
 func unquoted(text, brackets string) any {
 	var value any
-	if trimmed := strings.TrimSpace(text); strings.IndexAny(trimmed, brackets) == 0 && action.JSON(trimmed).Decode(&value) == nil {
+	trimmed := strings.TrimSpace(text)
+	if strings.IndexAny(trimmed, brackets) == 0 && action.JSON(trimmed).Decode(&value) == nil {
 		return value
 	}
 	return text
@@ -135,6 +189,9 @@ func toArray(p action.Param, value any) (any, error) {
 	switch value := value.(type) {
 	case []any:
 		items = slices.DeleteFunc(value, func(v any) bool { return v == nil })
+		if err := checkUnsplit(p.Name, items); err != nil {
+			return nil, err
+		}
 	case map[string]any:
 		items = []any{value}
 		if find(item.Fields, "key") != nil && find(item.Fields, "value") != nil && value["key"] == nil {
@@ -147,14 +204,15 @@ func toArray(p action.Param, value any) (any, error) {
 		items = []any{value}
 		if item.Type == action.Integer || item.Enum != nil || isCommaList(p.Name) {
 			items = nil
-			for part := range strings.SplitSeq(value, ",") {
-				if part = strings.TrimSpace(part); part != "" {
-					items = append(items, part)
-				}
+			for _, part := range splitCommas(value) {
+				items = append(items, part)
 			}
 		}
 	default:
 		items = []any{value}
+	}
+	if len(items) > maxItems {
+		return nil, fmt.Errorf("has %d items, and the limit is %d", len(items), maxItems)
 	}
 	coerced := make([]any, len(items))
 	for i := range items {
@@ -177,7 +235,10 @@ func toObject(p action.Param, value any) (any, error) {
 	if p.Fields == nil {
 		return members, nil
 	}
-	args, err := rename(p.Fields, members)
+	if len(members) > maxMembers {
+		return nil, fmt.Errorf("has %d members, and the limit is %d", len(members), maxMembers)
+	}
+	args, _, err := rename(p.Fields, members)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package param
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -45,28 +44,33 @@ var synonyms = [][]string{
 	{"cursor", "after"},
 }
 
-// rename returns the arguments under the names of params.
-func rename(params []action.Param, given map[string]any) (action.Args, error) {
-	params = Visible(params)
-	args, unknown := action.Args{}, []string{}
+// rename returns the arguments under the names of params, and for each that
+// was renamed the name that it was given under.
+func rename(params []action.Param, given map[string]any) (args action.Args, givenAs map[string]string, err error) {
+	args = action.Args{}
+	var others, unknown []string
 	for name, value := range given {
-		if find(params, name) != nil && value != nil {
+		if p := find(params, name); value != nil && p != nil && !p.Hidden {
 			args[name] = value
+		} else if value != nil {
+			others = append(others, name)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
+	if others == nil {
+		return args, nil, nil
+	}
+	params, givenAs = Visible(params), map[string]string{}
+	slices.Sort(others)
+	for _, name := range others {
 		value := given[name]
-		if find(params, name) != nil || value == nil {
-			continue
-		}
 		meant := meaning(params, snakeCase(strings.TrimSuffix(name, "[]")), args)
 		outer, inner, nested := strings.Cut(strings.NewReplacer("[", ".", "]", "").Replace(name), ".")
 		switch holder := find(params, outer); {
-		case meant != "" && args.Has(meant) && args[meant] != "" && value != "" && args.Str(meant) != (action.Args{name: value}).Str(name):
-			return nil, fmt.Errorf("%s and %s mean the same and differ: give only %s", name, meant, meant)
+		case meant != "" && (!args.Has(meant) || args[meant] == ""):
+			args[meant], givenAs[meant] = value, name
 		case meant != "":
-			if !args.Has(meant) || args[meant] == "" {
-				args[meant] = value
+			if value != "" && args.Str(meant) != action.Args(given).Str(name) {
+				return nil, nil, fmt.Errorf("%s and %s mean the same and differ: give only %s", name, meant, meant)
 			}
 		case nested && holder != nil && holder.Type == action.Object:
 			members, _ := args[outer].(map[string]any)
@@ -76,9 +80,9 @@ func rename(params []action.Param, given map[string]any) (action.Args, error) {
 		}
 	}
 	if len(unknown) > 0 {
-		return nil, unknownNames(params, unknown)
+		return nil, nil, unknownNames(params, unknown)
 	}
-	return args, nil
+	return args, givenAs, nil
 }
 
 // meaning returns the parameter that an unknown name stands for, or "".
@@ -135,11 +139,31 @@ func unknownNames(params []action.Param, unknown []string) error {
 	unknown = unknown[:min(len(unknown), 10)]
 	for i, name := range unknown {
 		unknown[i] = fmt.Sprintf("%.60q", name)
-		if near := spelling.Nearest(name, valid); near != "" {
+		if near := suggestion(snakeCase(name), valid); near != "" {
 			unknown[i] += " (did you mean " + near + "?)"
 		}
 	}
 	return fmt.Errorf("unknown parameter %s. %s", strings.Join(unknown, ", "), validNames(params))
+}
+
+// suggestion returns the name that was mistyped or cut short, or "". One that is
+// merely alike, as created_after is to merged_after, would give a wrong result.
+func suggestion(name string, valid []string) string {
+	var completions []string
+	for _, candidate := range valid {
+		// An ID and an IID are one letter and a whole object apart.
+		confusesIDs := strings.ReplaceAll(name, "iid", "id") == strings.ReplaceAll(candidate, "iid", "id")
+		if spelling.IsTypo(name, candidate) && !confusesIDs {
+			return candidate
+		}
+		if strings.HasPrefix(candidate, name) {
+			completions = append(completions, candidate)
+		}
+	}
+	if len(completions) == 1 {
+		return completions[0]
+	}
+	return ""
 }
 
 func validNames(params []action.Param) string {

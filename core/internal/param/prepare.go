@@ -25,6 +25,9 @@ type Setting struct {
 // Prepare returns a caller's arguments under the right names and in the right
 // types, with notices about what it decided. It never changes given.
 func (s *Spec) Prepare(given action.Args, setting Setting) (action.Args, []string, error) {
+	if err := checkSize("the call", map[string]any(given), 0); err != nil {
+		return nil, nil, err
+	}
 	given, err := Normalize(given)
 	if err != nil {
 		return nil, nil, err
@@ -34,7 +37,7 @@ func (s *Spec) Prepare(given action.Args, setting Setting) (action.Args, []strin
 		pasted = given.Str("url")
 		delete(given, "url")
 	}
-	args, err := rename(s.Params, given)
+	args, givenAs, err := rename(s.Params, given)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -50,15 +53,35 @@ func (s *Spec) Prepare(given action.Args, setting Setting) (action.Args, []strin
 			return nil, nil, err
 		}
 	}
-	notices := s.dropBlanks(args)
+	notices := s.dropBlanks(s.Params, args)
 	if home := s.RequiredProject(); home != "" && !args.Has(home) && setting.DefaultProject != nil {
 		if path, notice := setting.DefaultProject(); path != "" {
 			args[home], notices = path, append(notices, notice)
 		}
 	}
-	if err := coerceMembers(s.Params, args); err != nil {
+	if err := s.coerce(args); err != nil {
 		return nil, nil, err
 	}
+	if err := s.markDigits(args, given, givenAs); err != nil {
+		return nil, nil, err
+	}
+	converted, err := s.convertDates(s.Params, args, setting.Now)
+	if err != nil {
+		return nil, nil, err
+	}
+	return args, append(notices, converted...), s.checkChoice(args)
+}
+
+// coerce gives each argument its type, and paths their plain form.
+func (s *Spec) coerce(args action.Args) error {
+	if err := coerceMembers(s.Params, args); err != nil {
+		return err
+	}
+	// Coercion opens JSON that came as text, which may be large or hold blanks.
+	if err := checkSize("the call", map[string]any(args), 0); err != nil {
+		return err
+	}
+	s.dropBlanks(s.Params, args)
 	if s.Action.GitPaths {
 		trimRoots(map[string]any(args))
 	}
@@ -67,7 +90,7 @@ func (s *Spec) Prepare(given action.Args, setting Setting) (action.Args, []strin
 			args[name] = FullPath(text)
 		}
 	}
-	return args, notices, s.checkChoice(args)
+	return nil
 }
 
 // RequiredProject returns the parameter that a default project can fill, or "".
@@ -114,37 +137,6 @@ func Normalize(args action.Args) (action.Args, error) {
 		}
 	}
 	return plain, nil
-}
-
-// dropBlanks removes the empty values with which some models fill unused
-// parameters. On an update, only "" for a text and [] for a list clear it.
-func (s *Spec) dropBlanks(args action.Args) (notices []string) {
-	reads := s.Action.Kind == action.Read
-	creates := s.Route().Method == "POST"
-	for _, p := range s.Params {
-		_, isRef := s.Refs[p.Name]
-		isText := (p.Type == action.String || p.Type == "") && p.Enum == nil && p.GlobalID == "" && p.In != "path" && !isRef && !isCommaList(p.Name)
-		blank := false
-		switch value := args[p.Name].(type) {
-		case nil:
-		case []any:
-			blank = len(value) == 0 && (reads || p.Local)
-		case map[string]any:
-			blank = len(value) == 0 && !p.Required
-		default:
-			text := strings.TrimSpace(args.Str(p.Name))
-			holdsContent := p.Required || slices.Contains([]string{"content", "value", ContentBase64}, p.Name)
-			blank = text == "" && (reads || !isText || (creates || p.Local) && !holdsContent) ||
-				text == "0" && reads && !p.Required && (strings.HasSuffix(p.Name, "page") || strings.HasSuffix(p.Name, "id"))
-		}
-		if blank {
-			delete(args, p.Name)
-			if !reads && !creates && !p.Local && (p.Type == action.Array || isCommaList(p.Name)) {
-				notices = append(notices, "The blank "+p.Name+" was left as it is. Pass [] to clear it.")
-			}
-		}
-	}
-	return notices
 }
 
 // coerceMembers fills in defaults, coerces each value and checks for the

@@ -45,12 +45,14 @@ var targets = []struct {
 	ending string
 	target Target
 }{
-	{"project_id", Project}, {"project_path", Project}, {"project_full_path", Project}, {"forked_from_id", Project}, {"start_project", Project},
+	{"project_id", Project}, {"project_path", Project}, {"project_full_path", Project},
+	{"forked_from_id", Project}, {"start_project", Project},
 	{"group_id", Group}, {"group_path", Group}, {"group_with_project_templates_id", Group},
 	{"namespace", Namespace}, {"namespace_id", Namespace}, {"namespace_path", Namespace}, {"full_path", Namespace},
 	{"user_id", User}, {"assignee_id", User}, {"reviewer_id", User}, {"author_id", User},
 	{"add_assignee", User}, {"remove_assignee", User}, {"add_reviewer", User}, {"remove_reviewer", User},
-	{"author_username", User}, {"assignee_username", User}, {"reviewer_username", User}, {"merge_user_username", User}, {"approved_by_username", User},
+	{"author_username", User}, {"assignee_username", User}, {"reviewer_username", User},
+	{"merge_user_username", User}, {"approved_by_username", User},
 	{"milestone_id", Milestone},
 }
 
@@ -64,8 +66,11 @@ func TargetOf(a *action.Action, name string) Target {
 	if name == "username" && a.Kind == action.Read {
 		return User
 	}
+	if slices.Contains(lookalikes, name) {
+		return ""
+	}
 	for _, known := range targets {
-		if start, ok := strings.CutSuffix(name, known.ending); ok && (start == "" || strings.HasSuffix(start, "_")) && !slices.Contains(lookalikes, name) {
+		if start, ok := strings.CutSuffix(name, known.ending); ok && (start == "" || strings.HasSuffix(start, "_")) {
 			return known.target
 		}
 	}
@@ -86,12 +91,13 @@ func (s *Spec) findRefs() {
 		case action.Username:
 			ref.Target = User
 		}
-		if ref.Target == "" || p.Hidden || value.Enum != nil || (value.Type != action.String && value.Type != action.Integer) {
+		takesName := value.Enum == nil && (value.Type == action.String || value.Type == action.Integer)
+		if ref.Target == "" || p.Hidden || !takesName {
 			continue
 		}
 		switch inPath := p.In == "path"; {
-		case strings.HasSuffix(p.Name, "path") || strings.HasSuffix(p.Wire, "Path") || strings.Contains(p.Name, "username"),
-			p.RefersTo == action.Username:
+		case strings.HasSuffix(p.Name, "path"), strings.HasSuffix(p.Wire, "Path"),
+			strings.Contains(p.Name, "username"), p.RefersTo == action.Username:
 			ref.Form = ByPath
 		case inPath && (p.Wire == "id" || p.Wire == "") && ref.Target.IsNamespace() && value.Type != action.Integer:
 			// GitLab finds the project or group at the root of most routes either way.

@@ -38,6 +38,7 @@ func NewSpec(a *action.Action) *Spec {
 		}
 		s.Params = adjust(s.Params, added)
 	}
+	s.untypeInputs()
 	for _, change := range a.Params {
 		s.Params = adjust(s.Params, change)
 	}
@@ -45,6 +46,16 @@ func NewSpec(a *action.Action) *Spec {
 	s.findRefs()
 	slices.SortStableFunc(s.Params, func(a, b action.Param) int { return cmp.Compare(rank(a), rank(b)) })
 	return s
+}
+
+// untypeInputs lets the value of a pipeline input be a list, a number or a
+// boolean. GitLab takes those, although its specification says string.
+func (s *Spec) untypeInputs() {
+	if inputs := s.Find("inputs"); inputs != nil && inputs.Items != nil {
+		if value := find(inputs.Items.Fields, "value"); value != nil {
+			value.Type = ""
+		}
+	}
 }
 
 // Route returns the action's first route, or the zero Route if it has none.
@@ -106,7 +117,8 @@ func (s *Spec) addRoute(r route.Route, first bool) {
 			p.Required = p.Required && first
 			s.Params = append(s.Params, p)
 		} else if len(have.Enum) > 0 {
-			have.Enum = append(have.Enum, slices.DeleteFunc(p.Enum, func(v string) bool { return slices.Contains(have.Enum, v) })...)
+			isKnown := func(value string) bool { return slices.Contains(have.Enum, value) }
+			have.Enum = append(have.Enum, slices.DeleteFunc(p.Enum, isKnown)...)
 		}
 	}
 }
@@ -157,8 +169,10 @@ func overlay(p, change action.Param) action.Param {
 		p.Type, p.Enum, p.Items, p.Fields = change.Type, nil, nil, nil
 	}
 	p.Name, p.Doc, p.Default = change.Name, cmp.Or(change.Doc, p.Doc), cmp.Or(change.Default, p.Default)
-	p.Wire, p.In, p.GlobalID = cmp.Or(change.Wire, p.Wire), cmp.Or(change.In, p.In), cmp.Or(change.GlobalID, p.GlobalID)
-	p.Hidden, p.Local, p.InExample = p.Hidden || change.Hidden, p.Local || change.Local, p.InExample || change.InExample
+	p.Wire, p.In = cmp.Or(change.Wire, p.Wire), cmp.Or(change.In, p.In)
+	p.GlobalID = cmp.Or(change.GlobalID, p.GlobalID)
+	p.Hidden, p.Local = p.Hidden || change.Hidden, p.Local || change.Local
+	p.InExample = p.InExample || change.InExample
 	p.Required = (p.Required || change.Required) && !change.Optional && !p.Hidden && p.Default == ""
 	p.RefersTo = cmp.Or(change.RefersTo, p.RefersTo)
 	if change.Infer != nil {

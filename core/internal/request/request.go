@@ -88,16 +88,18 @@ func expand(template string, args action.Args) (string, error) {
 			path += escapeSegments(segments) + literal
 			continue
 		}
+		onlySlashes := strings.Trim(value, "/") == ""
 		for segment := range strings.SplitSeq(value, "/") {
-			if segment == "." || segment == ".." || segment == "" && (keepsSlashes || strings.Trim(value, "/") == "") {
-				return "", fmt.Errorf(`%s must not be empty or have an empty, "." or ".." part, and is %.80q`, name, value)
+			if segment == "." || segment == ".." || segment == "" && (keepsSlashes || onlySlashes) {
+				const complaint = `%s must not be empty or have an empty, "." or ".." part, and is %.80q`
+				return "", fmt.Errorf(complaint, name, value)
 			}
 		}
 		escaped := escape(value)
 		if keepsSlashes {
 			escaped = strings.ReplaceAll(escaped, "%2F", "/")
 		}
-		if slices.Contains(endsAtDot, path[strings.LastIndex(strings.TrimSuffix(path, "/"), "/")+1:]) {
+		if slices.ContainsFunc(endsAtDot, func(segment string) bool { return strings.HasSuffix(path, "/"+segment) }) {
 			escaped = strings.ReplaceAll(escaped, ".", "%2E")
 		}
 		path += escaped + literal

@@ -94,6 +94,9 @@ func fingerprint(hidden string) string {
 // Mask returns the placeholder of a whole secret value, which names the option that shows it.
 func Mask(option string) string { return "[masked, see " + option + "]" }
 
+// IsValueMask reports whether a placeholder is one that Mask returns.
+func IsValueMask(placeholder string) bool { return strings.HasPrefix(placeholder, "[masked, see ") }
+
 // Redacted is what a port puts in place of the session's own credential.
 const Redacted = "[redacted]"
 

@@ -25,3 +25,17 @@ func Nearest(word string, candidates []string) string {
 	}
 	return best
 }
+
+// IsTypo reports whether one slip of the fingers makes typed out of meant: a
+// letter added, lost or changed, or two that changed places.
+func IsTypo(typed, meant string) bool {
+	if len(typed) > len(meant)+1 {
+		return false
+	}
+	for i := 0; len(typed) == len(meant) && i+1 < len(typed); i++ {
+		if typed[:i]+string([]byte{typed[i+1], typed[i]})+typed[i+2:] == meant {
+			return true
+		}
+	}
+	return levenshtein.ComputeDistance(typed, meant) == 1
+}

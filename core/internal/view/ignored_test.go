@@ -1,0 +1,38 @@
+package view
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
+)
+
+func TestIgnored(t *testing.T) {
+	spec := &param.Spec{Params: []action.Param{
+		{Name: "weight"}, {Name: "due_date"}, {Name: "squash"}, {Name: "merge_when_pipeline_succeeds"},
+		{Name: "status", Enum: []string{"on_track", "at_risk"}},
+	}}
+	for _, c := range []struct{ args, answer, want string }{
+		{`{"weight":3}`, `{"weight":2}`, "weight=3 (it is 2)"},
+		{`{"squash":false}`, `{"squash":true}`, "squash=false"},
+		{`{"status":"at_risk"}`, `{"status":"onTrack"}`, "status=at_risk"},
+		{`{"milestone_id":4}`, `{"milestone":null}`, "milestone_id=4"},
+		{`{"assignee_ids":[1,2]}`, `{"assignees":[{"id":1}]}`, "assignee_ids=2."},
+		{`{"remove_labels":["a"]}`, `{"labels":["A"]}`, "remove_labels=a"},
+
+		{`{"weight":3}`, `{"weight":3.0}`, ""},
+		{`{"due_date":"2027-01-02T10:00:00Z"}`, `{"due_date":"2027-01-02"}`, ""},
+		{`{"merge_when_pipeline_succeeds":true}`, `{"state":"merged","merge_when_pipeline_succeeds":false}`, ""},
+		{`{"status":"on_track"}`, `{"status":"onTrack"}`, ""},
+		{`{"status":"on_track"}`, `{"status":"success"}`, ""},
+		{`{"labels":["a","b"],"remove_labels":["b"]}`, `{"labels":[{"title":"a"}]}`, ""},
+		{`{"assignee_ids":["gid://gitlab/User/1",0]}`, `{"assignees":[{"id":1}]}`, ""},
+	} {
+		args, _ := action.ParseArgs(c.args)
+		got := strings.Join(Ignored(spec, args, action.JSON(c.answer)), "")
+		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%s and %s: got %q, want %q", c.args, c.answer, got, c.want)
+		}
+	}
+}
