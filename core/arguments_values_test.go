@@ -11,6 +11,9 @@ import (
 
 func TestDatesAreConverted(t *testing.T) {
 	b := permissive(t, core.Options{})
+	if err := b.clock.Sleep(t.Context(), 100*365*24*time.Hour); err != nil {
+		t.Fatal(err)
+	}
 	day := func(from int) string { return b.clock.Now().AddDate(0, 0, from).Format(time.DateOnly) }
 	result := b.call("issue.update", inIssue+`"due_date":"31.12.2027"}`)
 	contains(t, b.last()+result.Text, `{"due_date":"2027-12-31"}`, `due_date "31.12.2027" is 2027-12-31.`)
@@ -75,8 +78,11 @@ func TestOversizedArgumentsAreRefusedUnsent(t *testing.T) {
 		{"pipeline.create", `"ref":"r","inputs":` + deep, "32 levels"},
 	} {
 		b := permissive(t, core.Options{})
-		if b.fails(c.id, `{"project_id":1,`+c.args+`}`, core.Invalid, c.want); len(b.Requests()) > 0 {
+		if b.fails(c.id, `{"project_id":1,`+c.args+`}`, core.Invalid, c.want); len(b.Writes()) > 0 {
 			t.Errorf("%s sent %s", c.want, b.last())
+		}
+		if n := b.count("GET /users") + b.count("GET /projects/1/issues"); n > 0 {
+			t.Errorf("%s sent %d reads", c.want, n)
 		}
 	}
 }

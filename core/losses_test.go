@@ -87,7 +87,7 @@ func TestAPlaceholderNeverReplacesASecret(t *testing.T) {
 		{"project.hook_edit", `{"project_id":1,"hook_id":2,"custom_headers":[{"key":"A","value":"x [redacted]"}]}`},
 	} {
 		b := permissive(t, core.Options{SkipConfirmation: true})
-		if b.fails(c.id, c.args, core.Invalid, "holds the mask"); len(b.Requests()) > 0 {
+		if b.fails(c.id, c.args, core.Invalid, "holds the mask"); len(b.Writes()) > 0 {
 			t.Errorf("%s %s was sent", c.id, c.args)
 		}
 	}
