@@ -33,11 +33,12 @@ func readDates(t *testing.T) dates {
 			continue
 		}
 		indented := !strings.HasPrefix(line, words[0])
-		if indented {
+		switch {
+		case indented:
 			all.add(routes, words[0], words[1:])
-		} else if wasIndented {
+		case wasIndented:
 			routes = []string{strings.Join(words, " ")}
-		} else {
+		default:
 			routes = append(routes, strings.Join(words, " "))
 		}
 		wasIndented = indented
