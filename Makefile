@@ -82,6 +82,12 @@ tidy: ## Tidy both modules
 test-clients: server test/clients/node_modules/.package-lock.json ## Run Codex, Gemini CLI and opencode (needs Linux, Node 22)
 	go test -count=1 -v -tags clients -exec $(CURDIR)/test/clients/isolate.sh ./test/clients $(CLIENTS_FLAGS)
 
+.PHONY: test-sign-in
+
+test-sign-in: test/clients/node_modules/.package-lock.json ## Sign in with real clients (needs Linux, Node 22, Chromium)
+	cd test/http/signin && npm ci --ignore-scripts --no-audit --no-fund
+	go test -count=1 -v -tags signin -exec $(CURDIR)/test/clients/isolate.sh -run '^TestSignIn' ./test/http
+
 # GoReleaser names a bare binary only when it uploads one.
 NAME_BINARIES = for built in dist/server_*/gitlab-mcp-server*; do \
 		cp "$$built" "dist/$$(echo "$$built" | sed -E 's|dist/server_([a-z]+)_([a-z0-9]+).*/(gitlab-mcp-server)|\3-\1-\2|')"; \

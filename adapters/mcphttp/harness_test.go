@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -50,11 +51,11 @@ type site struct {
 	log     bytes.Buffer
 }
 
-func withSite(t *testing.T, options mcphttp.Options, test func(*site)) {
+func withSite(t *testing.T, options mcphttp.Options, test func(*site), extra ...action.Action) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &site{T: t, conns: make(chan net.Conn), answers: map[string]canned{}}
 		s.local, s.peer = "10.0.0.1:8080", "192.0.2.1:1000"
-		engine, err := core.NewEngine(catalog.Actions(), core.Options{})
+		engine, err := core.NewEngine(append(slices.Clone(catalog.Actions()), extra...), core.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

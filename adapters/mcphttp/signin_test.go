@@ -1,6 +1,7 @@
 package mcphttp_test
 
 import (
+	"context"
 	"fmt"
 	"net/netip"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/mcphttp"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
 func TestWaysToSendAToken(t *testing.T) {
@@ -191,6 +193,27 @@ func TestA401EvictsOnlyWhenTheUserIsGoneToo(t *testing.T) {
 		s.post(ping, as("good")).refused(401, -40100)
 		listening().expect(200, "credential_revoked").within(0)
 	})
+}
+
+func TestACallThatWroteIsNotRepeatedForAnExpiredToken(t *testing.T) {
+	writeThenRead := action.Action{
+		ID: "issue.create_and_get", Summary: "Create an issue and read another", Kind: action.Write,
+		Uses: []string{"issue.create", "issue.get"},
+		Run: func(ctx context.Context, env action.Env, _ action.Args) (action.Output, error) {
+			if _, err := env.Call(ctx, "issue.create", action.Args{"project_id": "1", "title": "New"}); err != nil {
+				return action.Output{}, err
+			}
+			return env.Call(ctx, "issue.get", action.Args{"project_id": "1", "issue_iid": 1})
+		},
+	}
+	withSite(t, mcphttp.Options{}, func(s *site) {
+		s.post(ping, as("good")).expect(200)
+		s.on(issuePath, canned{status: 401, body: "{}"})
+		s.on("/user", canned{status: 401, body: "{}"})
+		s.post(execute(writeThenRead.ID, "{}"), as("good")).expect(200, `"isError":true`, "401")
+		s.expectSent(1, "/projects/1/issues")
+		s.post(ping, as("good")).expect(401)
+	}, writeThenRead)
 }
 
 func TestRevalidation(t *testing.T) {

@@ -42,7 +42,7 @@ type world struct {
 }
 
 func newWorld(t testing.TB) *world {
-	w := &world{TB: t, gitlab: oauthgitlab.New(serverURL+"/oauth/callback", 7200)}
+	w := &world{TB: t, gitlab: oauthgitlab.New(serverURL + "/oauth/callback")}
 	w.options = oauthproxy.Options{
 		PublicURL: serverURL + "/mcp", GitLabURL: gitLabURL, Key: firstKey,
 		ClientID: oauthgitlab.ClientID, ClientSecret: oauthgitlab.ClientSecret,

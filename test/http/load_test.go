@@ -3,9 +3,11 @@
 package http_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"regexp"
@@ -13,7 +15,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -85,17 +86,17 @@ func BenchmarkOneGreedyToken(b *testing.B) {
 				read = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"gitlab_user_current"}}`
 			}
 			idle := medianLatency(b, s, read)
-			var enough atomic.Bool
+			load, hangUp := context.WithCancel(b.Context())
 			var greedy sync.WaitGroup
 			for range 250 {
 				greedy.Go(func() {
-					for client := as(token + "-greedy"); !enough.Load(); {
+					for client := hangingUp(load, token+"-greedy"); load.Err() == nil; {
 						post(client, s.url(), test.message)
 					}
 				})
 			}
 			b.ReportMetric(float64(medianLatency(b, s, read))/float64(idle), "x-idle-latency")
-			enough.Store(true)
+			hangUp()
 			greedy.Wait()
 			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid))
 			peak, _ := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]))
@@ -103,6 +104,19 @@ func BenchmarkOneGreedyToken(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 		})
 	}
+}
+
+// hangingUp returns a client whose connections are reset when ctx ends.
+func hangingUp(ctx context.Context, token string) *http.Client {
+	dial := func(_ context.Context, network, address string) (net.Conn, error) {
+		conn, err := (&net.Dialer{}).DialContext(ctx, network, address)
+		if err == nil {
+			_ = conn.(*net.TCPConn).SetLinger(0)
+			context.AfterFunc(ctx, func() { conn.Close() })
+		}
+		return conn, err
+	}
+	return &http.Client{Transport: bearer{token, &http.Transport{DialContext: dial}}}
 }
 
 // medianLatency keeps below the default rate limit.

@@ -35,8 +35,8 @@ type deployment struct {
 	replicas  [2]*server
 }
 
-// deploy serves below path, with tokens that are said to last lifetime seconds.
-func deploy(t *testing.T, path string, lifetime int) *deployment {
+// deploy serves below path.
+func deploy(t *testing.T, path string) *deployment {
 	d := &deployment{}
 	var turn atomic.Int64
 	balancer := httptest.NewUnstartedServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
@@ -44,7 +44,7 @@ func deploy(t *testing.T, path string, lifetime int) *deployment {
 	}})
 	d.base = "http://" + balancer.Listener.Addr().String() + path
 	d.url = d.base + "/mcp"
-	d.gitlab = oauthgitlab.New(d.base+"/oauth/callback", lifetime)
+	d.gitlab = oauthgitlab.New(d.base + "/oauth/callback")
 	gitlab := httptest.NewServer(d.gitlab)
 	t.Cleanup(gitlab.Close)
 	// The replicas are halfway through a change of key.
@@ -116,7 +116,7 @@ func exchange(t *testing.T, address, token, message string) string {
 
 func TestProxyModeAcrossTwoReplicas(t *testing.T) {
 	t.Parallel()
-	d := deploy(t, "/gitlab", 7200)
+	d := deploy(t, "/gitlab")
 	client, redeem := d.signIn(t, "api")
 	first, err := redeem()
 	if err != nil {
@@ -136,7 +136,7 @@ func TestProxyModeAcrossTwoReplicas(t *testing.T) {
 	expect(t, exchange(t, d.url, bare, readUser), "status 401", "invalid_token", "GitLab's own tokens are not taken")
 	expect(t, fmt.Sprintln(post(as(""), d.url, readUser, "Private-Token: "+bare)), "401")
 	// This one has the same keys.
-	expect(t, exchange(t, deploy(t, "/gitlab", 7200).url, first.AccessToken, readUser), "status 401", "did not issue")
+	expect(t, exchange(t, deploy(t, "/gitlab").url, first.AccessToken, readUser), "status 401", "did not issue")
 
 	d.gitlab.ExpireTokens()
 	expect(t, exchange(t, d.url, first.AccessToken, createIssue), "status 401", "invalid_token", "resource_metadata=")
@@ -151,7 +151,7 @@ const needsWriteScope = `status 403 Bearer realm="gitlab-mcp-server", error="ins
 
 func TestProxyModeAsksForTheScopeThatAWriteNeeds(t *testing.T) {
 	t.Parallel()
-	d := deploy(t, "", 7200)
+	d := deploy(t, "")
 	_, redeem := d.signIn(t, "read_api")
 	reader, err := redeem()
 	if err != nil {
@@ -162,7 +162,7 @@ func TestProxyModeAsksForTheScopeThatAWriteNeeds(t *testing.T) {
 }
 
 func startWithOAuthGitLab(t *testing.T, args ...string) (*oauthgitlab.GitLab, *server) {
-	gitlab := oauthgitlab.New("", 7200)
+	gitlab := oauthgitlab.New("")
 	listening := httptest.NewServer(gitlab)
 	t.Cleanup(listening.Close)
 	return gitlab, start(t, nil, append(args, "--gitlab-url", listening.URL)...)

@@ -38,6 +38,20 @@ func TestTheDemoNeedsNoToken(t *testing.T) {
 	}
 }
 
+func TestTheLogTellsWhoWroteWhere(t *testing.T) {
+	t.Parallel()
+	gitlab, s := startWithOAuthGitLab(t)
+	exchange(t, s.url(), gitlab.Token("any", "api"), readUser)
+	exchange(t, s.url(), gitlab.Token("any", "api"), createIssue)
+	exchange(t, s.url(), gitlab.Token("any", "read_api"), createIssue)
+	const write = `"user":"ana","action":"issue.create","target":"acme/shop",` +
+		`"request":"POST /projects/acme%2Fshop/issues"`
+	expect(t, s.log.String(), write+`,"state":"sent"`, write+`,"state":"failed"`)
+	if len(s.log.lines("write")) != 2 || strings.Contains(s.log.String(), "Confidential") {
+		t.Errorf("the log is:\n%s", &s.log)
+	}
+}
+
 func TestNothingOfTheServersOwnIsLent(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "notes.txt")

@@ -4,6 +4,7 @@ package http_test
 
 import (
 	"bufio"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -18,8 +19,13 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/oauthgitlab"
 )
 
+var screenshots = flag.String("screenshots", "", "a folder for pictures of the consent page")
+
 // program is somebody else's, so it gets an empty home and environment.
 func program(t *testing.T, home, name string, args ...string) *exec.Cmd {
+	if os.Getenv("ISOLATED") == "" {
+		t.Fatal("run this with make test-sign-in, which takes the network away")
+	}
 	if strings.Contains(name, "/") {
 		name, _ = filepath.Abs(name)
 	}
@@ -47,14 +53,14 @@ func (d *deployment) expectSignedInOnce(t *testing.T) {
 }
 
 func TestSignInPageInChromium(t *testing.T) {
-	d := deploy(t, "", 7200)
-	mustRun(t, program(t, t.TempDir(), "node", "signin/page.mjs", d.base, os.Getenv("SCREENSHOTS")))
+	d := deploy(t, "")
+	mustRun(t, program(t, t.TempDir(), "node", "signin/page.mjs", d.base, *screenshots))
 }
 
 func TestSignInWithTheTypeScriptClient(t *testing.T) {
 	for name, path := range map[string]string{"at the root": "", "below a path": "/gitlab"} {
 		t.Run(name, func(t *testing.T) {
-			d := deploy(t, path, 7200)
+			d := deploy(t, path)
 			expire := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
 				d.gitlab.ExpireTokens()
 			}))
@@ -82,7 +88,7 @@ mcp_servers.gitlab = {url = %q, default_tools_approval_mode = "approve", require
 
 func TestSignInWithCodex(t *testing.T) {
 	const codex = "../clients/node_modules/.bin/codex"
-	d, home := deploy(t, "", 7200), t.TempDir()
+	d, home := deploy(t, ""), t.TempDir()
 	config := fmt.Sprintf(codexConfig, fakeModel(t), d.url)
 	_ = os.Mkdir(filepath.Join(home, ".codex"), 0o700)
 	if err := os.WriteFile(filepath.Join(home, ".codex", "config.toml"), []byte(config), 0o600); err != nil {

@@ -31,7 +31,6 @@ const (
 type GitLab struct {
 	mu       sync.Mutex
 	callback string
-	lifetime int
 	down     bool
 	codes    map[string]url.Values
 	// access and refresh hold each live pair under its two tokens.
@@ -41,11 +40,10 @@ type GitLab struct {
 
 type pair struct{ access, refresh, scope, application string }
 
-// New returns a GitLab whose application has this redirect URI, and whose tokens
-// are said to last lifetime seconds.
-func New(callback string, lifetime int) *GitLab {
+// New returns a GitLab whose application has this redirect URI.
+func New(callback string) *GitLab {
 	return &GitLab{
-		callback: callback, lifetime: lifetime, codes: map[string]url.Values{},
+		callback: callback, codes: map[string]url.Values{},
 		access: map[string]*pair{}, refresh: map[string]*pair{}, grants: map[string]int{},
 	}
 }
@@ -154,8 +152,8 @@ func (g *GitLab) grant(form url.Values) (int, string) {
 		return http.StatusBadRequest, `{"error":"invalid_grant"}`
 	}
 	g.grants[form.Get("grant_type")]++
-	return http.StatusOK, fmt.Sprintf(`{"access_token":%q,"token_type":"Bearer","expires_in":%d,"refresh_token":%q}`,
-		issued.access, g.lifetime, issued.refresh)
+	return http.StatusOK, fmt.Sprintf(`{"access_token":%q,"token_type":"Bearer","expires_in":7200,"refresh_token":%q}`,
+		issued.access, issued.refresh)
 }
 
 func (g *GitLab) newPair(application, scope string) *pair {
