@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flight"
 )
 
 // retryAfter spaces out the repeats of a read that failed.
@@ -38,7 +39,7 @@ func (l *learned[T]) get(
 	due := !l.known || lifetime > 0 && now(clock).Sub(l.checked) >= lifetime
 	if due && l.running == nil && ctx.Err() == nil {
 		l.running = make(chan struct{})
-		go l.load(context.WithoutCancel(ctx), clock, read)
+		go l.load(flight.Apart(context.WithoutCancel(ctx)), clock, read)
 	}
 	if running := l.running; running != nil {
 		l.mu.Unlock()

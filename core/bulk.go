@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
@@ -21,6 +22,8 @@ const (
 	// readsAtOnce and writesAtOnce bound the pages or targets of a call that are in flight.
 	readsAtOnce  = 8
 	writesAtOnce = 4
+	// mostKept bounds the bytes of the rows and plans that a call keeps for its targets.
+	mostKept = 16 << 20
 )
 
 var errOutOfTime = Errorf(Timeout, "The call has used its time.")
@@ -102,6 +105,7 @@ type bulk struct {
 	// resolver spares the runs the same look-ups, and user hears of their progress.
 	resolver *resolver
 	user     *user
+	kept     atomic.Int64
 }
 
 // report is the answer of a bulk call, already projected and masked.
@@ -182,6 +186,8 @@ func (b *bulk) pace(ctx context.Context) error {
 		return ctx.Err()
 	case b.elapsed() > bulkTime:
 		return errOutOfTime
+	case b.kept.Load() > mostKept:
+		return Errorf(Invalid, "What the targets so far gave is over %d MiB.", mostKept>>20)
 	case clock == nil || wait == 0:
 		return nil
 	case b.elapsed()+wait > bulkTime:
@@ -195,6 +201,25 @@ func (b *bulk) project(entry *Entry, done outcome, value action.JSON, also []str
 	in := b.session.presenter().input(entry, done)
 	in.Output, in.Also = action.Output{Value: value}, also
 	return view.Project(in)
+}
+
+// answer is what one target gave, with its value already projected.
+type answer struct {
+	outcome
+	err error
+}
+
+// answerOf performs a target's run, and keeps only what the result shows of it.
+func (b *bulk) answerOf(ctx context.Context, r *run) answer {
+	ctx, account := b.session.link.begin(ctx)
+	defer account.Drop()
+	done, err := r.perform(ctx)
+	if out := &done.output; err == nil && out.Value != "" {
+		shown, notices := b.project(r.top, done, out.Value, nil)
+		out.Value, out.Notices = shown, append(out.Notices, notices...)
+		b.kept.Add(int64(len(shown)))
+	}
+	return answer{done, err}
 }
 
 // named puts a target's name at the start of its row. To-dos and tags have a target of their own.

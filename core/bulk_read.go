@@ -15,12 +15,6 @@ const (
 	leastShare = 300
 )
 
-// answer is what a read of one target gave.
-type answer struct {
-	outcome
-	err error
-}
-
 // read runs a read for every target, and makes one table of the answers.
 func (b *bulk) read(ctx context.Context, entry *Entry, args bulkArgs, targets []target) (report, error) {
 	answers := b.readShares(ctx, entry, args, targets)
@@ -35,13 +29,10 @@ func (b *bulk) read(ctx context.Context, entry *Entry, args bulkArgs, targets []
 		if tally.addRead(targets[i], a.err, empty); a.err != nil || empty {
 			continue
 		}
-		shown, said := b.project(entry, a.outcome, out.Value, nil)
-		notices.addFor(targets[i].Name, append(out.Notices, said...)...)
+		shown := out.Value
+		notices.addFor(targets[i].Name, out.Notices...)
 		if out.Page != nil && out.Page.HasMore {
 			tally.HasMore = append(tally.HasMore, targets[i].Name)
-		}
-		if out.Image != nil {
-			notices.addFor(targets[i].Name, "A picture is shown only in a call of its own.")
 		}
 		if !shown.IsArray() {
 			if out.Continue != nil {
@@ -78,7 +69,10 @@ func (b *bulk) readShares(ctx context.Context, entry *Entry, args bulkArgs, targ
 			} else {
 				r := b.newRun(entry, args.forTarget(targets[i].Args))
 				r.room = room
-				a.outcome, a.err = r.perform(ctx)
+				a = b.answerOf(ctx, r)
+			}
+			if out := &a.output; out.Image != nil {
+				out.Image, out.Notices = nil, append(out.Notices, "A picture is shown only in a call of its own.")
 			}
 			if a.err == nil || answers[i].output.Value == "" {
 				answers[i] = a

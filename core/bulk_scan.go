@@ -73,6 +73,8 @@ func (s *scanning) readList(ctx context.Context, i int) error {
 	if err := s.bulk.pace(ctx); err != nil {
 		return notStarted{err}
 	}
+	ctx, account := s.bulk.session.link.begin(ctx)
+	defer account.Drop()
 	read := func(paging action.Args) (outcome, error) {
 		r := s.bulk.newRun(s.entry, args.With(paging))
 		r.forCode = true
@@ -101,7 +103,10 @@ func (s *scanning) readList(ctx context.Context, i int) error {
 	}
 	reader := pager.Reader{
 		AtOnce: atOnce, Most: s.query.MaxItems,
-		Visit: func(items []action.JSON) bool { return s.visit(i, items) },
+		Visit: func(items []action.JSON) bool {
+			defer account.Drop() // The pages that were read together are visited without a pause.
+			return s.visit(i, items)
+		},
 		Fetch: func(paging action.Args) (action.Output, error) {
 			if err := s.bulk.pace(ctx); err != nil {
 				return action.Output{}, err

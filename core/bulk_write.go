@@ -93,6 +93,7 @@ func (b *bulk) write(ctx context.Context, entry *Entry, args bulkArgs, targets [
 			return report{}, err
 		}
 	}
+	b.kept.Store(0) // A write that was agreed to is not held up by the size of its plan.
 	b.send(ctx, steps, writesInFlight(entry, whole))
 	return b.writeReport(entry, args, steps, &notices), nil
 }
@@ -108,13 +109,7 @@ func (b *bulk) rehearse(ctx context.Context, entry *Entry, args bulkArgs, target
 			s.err = notStarted{s.err}
 			return s
 		}
-		s.run.gate.rehearse()
-		s.outcome, s.err = s.run.attempt(ctx)
-		if s.plan = s.run.gate.plan(s.err); s.plan == nil {
-			s.outcome, s.err = s.run.account(ctx, s.outcome, s.err)
-		} else {
-			s.output, s.err = action.Output{}, nil
-		}
+		b.rehearseStep(ctx, s)
 		return s
 	})
 	if ctx.Err() != nil {
@@ -141,6 +136,21 @@ func (b *bulk) rehearse(ctx context.Context, entry *Entry, args bulkArgs, target
 		distinct = append(distinct, s)
 	}
 	return distinct, nil
+}
+
+func (b *bulk) rehearseStep(ctx context.Context, s *step) {
+	ctx, account := b.session.link.begin(ctx)
+	defer account.Drop()
+	s.run.gate.rehearse()
+	done, err := s.run.attempt(ctx)
+	if s.plan = s.run.gate.plan(err); s.plan == nil {
+		s.outcome, s.err = s.run.account(ctx, done, err)
+		s.output.Value = ""
+		return
+	}
+	for _, write := range s.plan.writes {
+		b.kept.Add(int64(len(write.Request)))
+	}
 }
 
 // wholePlan joins the plans of the steps. Writing to several targets is a harm of its own.
@@ -200,7 +210,7 @@ func (b *bulk) send(ctx context.Context, steps []*step, atOnce int) {
 			return
 		}
 		s.run.gate.open(s.plan)
-		s.outcome, s.err = s.run.perform(ctx)
+		s.answer = b.answerOf(ctx, s.run)
 
 		mu.Lock()
 		defer mu.Unlock()
@@ -236,9 +246,7 @@ func (b *bulk) writeReport(entry *Entry, args bulkArgs, steps []*step, notices *
 		}
 		notices.addFor(s.Name, s.output.Notices...)
 		if (showsRows || entry.action.Reveals != "") && s.output.Value != "" {
-			shown, said := b.project(entry, s.outcome, s.output.Value, nil)
-			notices.addFor(s.Name, said...)
-			rows = append(rows, named(s.Name, shown))
+			rows = append(rows, named(s.Name, s.output.Value))
 		}
 	}
 	done := report{value: tally.addTo("{}"), notices: notices.all()}

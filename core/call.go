@@ -74,6 +74,8 @@ const (
 // and not an error.
 func (s *Session) Call(ctx context.Context, call Call) (result *Result, err error) {
 	defer s.tidyError(&err)
+	ctx, account := s.link.begin(ctx)
+	defer account.Drop()
 	entry, ok := s.engine.Entry(call.Action)
 	if !ok {
 		return nil, s.engine.unknownAction(call.Action)
@@ -107,6 +109,8 @@ func (s *Session) Call(ctx context.Context, call Call) (result *Result, err erro
 // the answer is the table that Call would give, uncut.
 func (s *Session) Read(ctx context.Context, id string, args action.Args) (out action.Output, err error) {
 	defer s.tidyError(&err)
+	ctx, account := s.link.begin(ctx)
+	defer account.Drop()
 	entry, ok := s.engine.Entry(id)
 	if !ok {
 		return out, Errorf(UnknownAction, "The action %.80q is not available.", id)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/exclusive"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flight"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/route"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/search"
 )
@@ -28,6 +29,8 @@ type Engine struct {
 	routes sync.Map
 	// objects are those that a call is now reading in order to change them.
 	objects exclusive.Objects
+	// inFlight bounds the requests and bytes of all sessions together.
+	inFlight *flight.Pool
 }
 
 // NewEngine checks the actions and options. It keeps the slice and fills in
@@ -38,7 +41,7 @@ func NewEngine(actions []action.Action, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, byName: make(map[string]*Entry, 2*len(actions))}
+	e := &Engine{options: options, inFlight: flight.NewProcess(), byName: make(map[string]*Entry, 2*len(actions))}
 	declared, err := e.register(actions)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flight"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/route"
 )
 
@@ -77,6 +78,10 @@ func (e *env) ListFiles(dir string) ([]string, error) {
 	return paths, asInvalid(err)
 }
 
+func (e *env) Hold(ctx context.Context, bytes int) error {
+	return hold(ctx, flight.From(ctx), bytes, 0)
+}
+
 func (e *env) Consent(effect action.Effect) error { return e.run.gate.raise([]string{effect.String()}) }
 
 func (e *env) Exclusively(ctx context.Context, read func() (string, error), write func() error) error {
@@ -111,6 +116,7 @@ func (e *env) Sleep(ctx context.Context, d time.Duration) error {
 	case clock == nil:
 		return Errorf(Unavailable, "%s waits, and this session has no Clock.", e.entry.ID)
 	}
+	flight.From(ctx).Drop() // Polling does not add up, and nobody waits for a sleeper.
 	return clock.Sleep(ctx, d)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flight"
 )
 
 // link is one credential's line to GitLab. Every request leaves through do or operate.
@@ -16,21 +17,19 @@ type link struct {
 	graphQL GraphQL
 	names   *OptionNames
 	quota   quota
+	// share is the credential's part of what the process has in flight.
+	share, process *flight.Pool
 }
 
 func (l *link) do(ctx context.Context, request *Request) (*Response, error) {
-	response, err := l.rest.Do(ctx, request)
-	l.quota.note(response)
-	return response, err
+	return l.inTurn(ctx, func() (*Response, error) { return l.rest.Do(ctx, request) })
 }
 
 func (l *link) operate(ctx context.Context, operation *Operation) (*Response, error) {
 	if l.graphQL == nil {
 		return nil, Errorf(Unavailable, "This session has no GraphQL port.")
 	}
-	response, err := l.graphQL.Do(ctx, operation)
-	l.quota.note(response)
-	return response, err
+	return l.inTurn(ctx, func() (*Response, error) { return l.graphQL.Do(ctx, operation) })
 }
 
 // get makes one of the engine's own reads.

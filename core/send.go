@@ -84,6 +84,9 @@ func (s *sender) send(ctx context.Context, entry *Entry, args action.Args, room 
 		return action.Output{Planned: err == nil}, x.finish(err)
 	}
 	defer x.response.Body.Close()
+	if entry.action.Download {
+		stream(x.response)
+	}
 	if entry.action.Download && args.Has(param.OutputPath) {
 		_ = x.finish(nil)
 		return s.save(ctx, entry, x, args)
@@ -118,6 +121,7 @@ func (s *sender) open(ctx context.Context, entry *Entry, args action.Args) (*act
 	if x.response == nil {
 		return &action.Stream{ReadCloser: io.NopCloser(strings.NewReader("")), Metadata: "{}"}, nil
 	}
+	stream(x.response)
 	return &action.Stream{ReadCloser: x.response.Body, Metadata: fileMetadata(x.response)}, nil
 }
 

@@ -16,6 +16,9 @@ const likelyGlobalID = 10_000
 // explain words a request's failure for the action that made it. A write that
 // may have reached GitLab has an unknown outcome.
 func (s *sender) explain(entry *Entry, args action.Args, err error) error {
+	if _, waited := errors.AsType[notSent](err); waited && entry.Kind != action.Read {
+		return Errorf(Unavailable, "%s ended before its write was sent.", s.top.ID)
+	}
 	failure, coded := s.link.portFailure(err)
 	if !coded && errors.Is(err, context.Canceled) && entry.Kind == action.Read {
 		return err

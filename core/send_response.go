@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -17,9 +16,6 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/page"
 )
-
-// maxJSONBytes bounds an answer that has to be held whole.
-const maxJSONBytes = 64 << 20
 
 // buffers spares each answer the garbage of a growing buffer.
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -61,12 +57,8 @@ func readBody(response *Response) (string, error) {
 			buffers.Put(body)
 		}
 	}()
-	if _, err := body.ReadFrom(io.LimitReader(response.Body, maxJSONBytes+1)); err != nil {
+	if _, err := body.ReadFrom(response.Body); err != nil {
 		return "", err
-	}
-	if body.Len() > maxJSONBytes {
-		const tooLarge = "GitLab's answer is over 64 MiB. Ask for less, or use a download action."
-		return "", &Error{Code: Unavailable, Status: response.Status, Message: tooLarge}
 	}
 	return strings.TrimPrefix(body.String(), "\ufeff"), nil
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flight"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/memory"
 )
 
@@ -45,6 +46,7 @@ func (e *Engine) NewSession(conn Connection) *Session {
 	conn.URL = strings.TrimRight(conn.URL, "/")
 	s := &Session{engine: e, conn: conn}
 	s.link = link{url: conn.URL, rest: conn.REST, graphQL: conn.GraphQL, names: &e.options.Names}
+	s.link.share, s.link.process = flight.NewCredential(), e.inFlight
 	s.access.link, s.access.options, s.access.clock = &s.link, &e.options, conn.Clock
 	return s
 }

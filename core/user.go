@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flight"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
 )
 
@@ -46,6 +47,7 @@ func (u *user) ask(ctx context.Context, question action.Question) (action.Answer
 	if u.asker == nil || !u.gate.canReplay() {
 		return action.Answer{}, errCannotAsk
 	}
+	flight.From(ctx).Drop() // A person may take long.
 	answer, err := u.asker.Ask(ctx, question)
 	if err != nil {
 		if !u.gate.suspend(err) { // Another goroutine wrote meanwhile.

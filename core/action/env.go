@@ -24,6 +24,10 @@ type Env interface {
 	// Open streams the answer of the action's own Route (target "") or of a
 	// target as in Call, without running that action's code. The caller closes it.
 	Open(ctx context.Context, target string, args Args) (*Stream, error)
+	// Hold comes before keeping that many bytes of a stream in memory. It waits
+	// while the credential's other calls hold too much, and fails past the most
+	// that one call may. JSON answers are counted without it.
+	Hold(ctx context.Context, bytes int) error
 	// ListFiles returns the paths of the regular files in a local folder.
 	ListFiles(dir string) ([]string, error)
 
