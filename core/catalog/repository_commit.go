@@ -64,7 +64,8 @@ var repositoryCommitActions = []action.Action{
 		Summary: "Report the result of an external check or build on a commit", View: commitStatusView, Next: list{"repository.commit_statuses"},
 		Effects: routine},
 	{ID: "repository.commit_statuses", Tool: "gitlab_commit_statuses", Route: "GET /projects/{project_id}/repository/commits/{sha}/statuses",
-		Summary: "List the CI and external check results of a commit", View: commitStatusView},
+		Summary: "List the CI and external check results of a commit", View: commitStatusView,
+		Run: repo.Statuses, MayUse: list{repo.CommitRoute}},
 }
 
 var (

@@ -86,9 +86,10 @@ func (q *Query) Read(stream io.Reader) (action.Output, error) {
 		notice := "The content is binary and is not shown. If it is UTF-16, give charset. " + saveHint
 		return action.Output{Value: `{"binary":true}`, Notices: []string{notice}}, nil
 	case q.search != nil:
-		total, notices, err := eachLine(text, q.lines.has, q.search.Add)
-		out := q.search.Output(total)
-		out.Notices = append(out.Notices, notices...)
+		lines := lineReader{text: text, wanted: q.lines.has, limit: maxLineBytes, skim: q.search.skim}
+		err := lines.each(q.search.Add)
+		out := q.search.Output(lines.total)
+		out.Notices = append(out.Notices, lines.notices...)
 		return out, err
 	case q.insideJSON:
 		return q.readJSON(text)

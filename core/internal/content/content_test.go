@@ -72,7 +72,8 @@ func TestCharsets(t *testing.T) {
 	} {
 		out := read(t, c.stored, action.Args{"charset": c.charset}, 100)
 		notices := strings.Join(out.Notices, " ")
-		if out.Value.Str("content") != c.want || (notices == "") != (c.notice == "") || !strings.Contains(notices, c.notice) {
+		noticed := (notices == "") == (c.notice == "") && strings.Contains(notices, c.notice)
+		if out.Value.Str("content") != c.want || !noticed {
 			t.Errorf("%q as %q: got %s %q", c.stored, c.charset, out.Value, notices)
 		}
 	}
@@ -108,6 +109,20 @@ func TestSearchFindsEveryMatchAcrossItsParts(t *testing.T) {
 	}
 }
 
+func TestALineOfAnyLengthIsSearched(t *testing.T) {
+	for _, before := range []int{0, maxLineBytes - 3, maxLineBytes + 5, 5 << 20} {
+		text := strings.Repeat("a, ", before/3) + "needle" + strings.Repeat("b", 1<<20) + "\nend"
+		out := read(t, text, action.Args{"search": "needle"}, 2000)
+		if got := out.Value.Str("content"); !strings.Contains(got, "needlebbb") || !strings.HasSuffix(got, "\n2- end") {
+			t.Errorf("after %d bytes, got %.200s", before, out.Value)
+		}
+		out = read(t, text, nil, 2000)
+		if len(out.Value) > 2*maxLineBytes || !strings.Contains(out.Notices[0], "search") {
+			t.Errorf("showed %d bytes, with %q", len(out.Value), out.Notices)
+		}
+	}
+}
+
 func TestSearchClipsNoTokenOutOfItsShape(t *testing.T) {
 	const body = "aB3dE5gH7jK9mN1pQ_s-"
 	for gap := range 300 {
@@ -123,7 +138,8 @@ func FuzzRead(f *testing.F) {
 	f.Add("\xff\xfea\x00", "a|İ", "shift_jis")
 	f.Add(`{"a":1}`, "", "")
 	f.Fuzz(func(t *testing.T, stored, search, charset string) {
-		query, err := NewQuery(action.Args{"search": search, "charset": charset, "fields": []string{"a"}}, 200, secret.Show)
+		args := action.Args{"search": search, "charset": charset, "fields": []string{"a"}}
+		query, err := NewQuery(args, 200, secret.Show)
 		if err != nil {
 			return
 		}

@@ -3,6 +3,7 @@ package content
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +14,7 @@ import (
 )
 
 // maxLineBytes bounds the memory that one line can take.
-const maxLineBytes = 4 << 20
+const maxLineBytes = 256 << 10
 
 type lineRange struct{ first, last int }
 
@@ -36,46 +37,61 @@ func parseRange(args action.Args) (lineRange, error) {
 	return r, nil
 }
 
-// eachLine counts the lines of a text, and visits the wanted ones with their
-// line breaks. The bytes of a line are valid only during its visit.
-func eachLine(
-	text *bufio.Reader, wanted func(number int) bool, visit func(number int, line []byte),
-) (total int, notices []string, err error) {
+// lineReader goes through a text line by line, in bounded memory.
+type lineReader struct {
+	text   *bufio.Reader
+	wanted func(number int) bool
+	// limit is about the most that is held of a line. Skim, if set, may drop the
+	// start of a line that has reached it, to make room for more.
+	limit int
+	skim  func(line []byte) []byte
+
+	total int
+	// firstCut is the first wanted line whose end was dropped, or 0.
+	firstCut int
+	notices  []string
+}
+
+// each counts the lines, and visits the wanted ones with their line breaks. The
+// bytes of a line are valid only during its visit.
+func (r *lineReader) each(visit func(number int, line []byte)) (err error) {
 	var line []byte
-	var firstCut int
-	allValid := true
 	for err == nil {
-		keep, size := wanted(total+1), 0
-		for line, err = line[:0], bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
-			var chunk []byte
-			chunk, err = text.ReadSlice('\n')
-			if size += len(chunk); keep && len(line) < maxLineBytes {
-				line = append(line, chunk...)
-			}
-		}
-		if size == 0 {
+		var size int
+		keep := r.wanted(r.total + 1)
+		if line, size, err = r.next(line[:0], keep); size == 0 {
 			break
 		}
-		if total++; !keep {
+		if r.total++; !keep {
 			continue
 		}
-		if size == len(line) {
-			allValid = allValid && utf8.Valid(line)
-		} else if firstCut == 0 {
-			firstCut = total
+		if size > len(line) {
+			r.firstCut = cmp.Or(r.firstCut, r.total)
+		} else if r.notices == nil && !utf8.Valid(line) {
+			r.notices = []string{NotUTF8}
 		}
-		visit(total, line)
+		visit(r.total, line)
 	}
-	if !errors.Is(err, io.EOF) {
-		return total, nil, err
+	if errors.Is(err, io.EOF) {
+		return nil
 	}
-	if firstCut > 0 {
-		notices = append(notices, fmt.Sprintf("Line %d is read only up to 4 MiB.", firstCut))
+	return err
+}
+
+// next appends a line to buffer if it is to be kept, and returns its whole size.
+func (r *lineReader) next(buffer []byte, keep bool) (line []byte, size int, err error) {
+	for {
+		chunk, err := r.text.ReadSlice('\n')
+		if keep && len(buffer) >= r.limit && r.skim != nil {
+			buffer = r.skim(buffer)
+		}
+		if keep = keep && len(buffer) < r.limit; keep {
+			buffer = append(buffer, chunk...)
+		}
+		if size += len(chunk); !errors.Is(err, bufio.ErrBufferFull) {
+			return buffer, size, err
+		}
 	}
-	if !allValid {
-		notices = append(notices, NotUTF8)
-	}
-	return total, notices, nil
 }
 
 type window struct {
@@ -92,7 +108,8 @@ func (q *Query) readWindow(text *bufio.Reader) (action.Output, error) {
 	var kept bytes.Buffer
 	used, full := 0, false
 	wanted := func(number int) bool { return !full && q.lines.has(number) }
-	total, notices, err := eachLine(text, wanted, func(number int, line []byte) {
+	lines := lineReader{text: text, wanted: wanted, limit: max(maxLineBytes, q.room)}
+	err := lines.each(func(number int, line []byte) {
 		size := Size(line)
 		// A part is never small, as MayBeCut relies on: the result's budget can cut inside a long line.
 		if full = used+size > q.room && used > q.room/2; !full {
@@ -103,8 +120,13 @@ func (q *Query) readWindow(text *bufio.Reader) (action.Output, error) {
 	if err != nil {
 		return action.Output{}, err
 	}
+	total := lines.total
 	shown.TotalLines, shown.Content = total, kept.String()
-	out := action.Output{Value: action.Marshal(shown), Notices: notices}
+	out := action.Output{Value: action.Marshal(shown), Notices: lines.notices}
+	if lines.firstCut > 0 {
+		out.Notices = append(out.Notices, fmt.Sprintf("Line %d is too long to show whole, even in parts. "+
+			"search looks through all of it, and fields selects in JSON.", lines.firstCut))
+	}
 	switch {
 	case full:
 		out.Continue = action.Args{StartLine.Name: shown.EndLine + 1}

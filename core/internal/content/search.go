@@ -102,6 +102,19 @@ func (s *Search) Add(number int, line []byte) {
 	}
 }
 
+// skim drops most of a long line that has no match so far.
+func (s *Search) skim(line []byte) []byte {
+	if s.find(line) >= 0 && s.find([]byte(s.conceal(string(line)))) >= 0 {
+		return line
+	}
+	// What is kept starts between words, so that no token loses the prefix by which it is masked.
+	rest := line[len(line)-8*maxSearchBytes:]
+	if gap := bytes.IndexAny(rest[:len(rest)-maxSearchBytes], " \t\",;<>"); gap >= 0 {
+		rest = rest[gap:]
+	}
+	return append(line[:0], rest...)
+}
+
 func (s *Search) find(line []byte) int {
 	lower := bytes.ToLower(line)
 	for _, alternative := range s.alternatives {

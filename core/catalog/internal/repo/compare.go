@@ -15,15 +15,17 @@ import (
 
 const (
 	deploymentsRoute = "GET /projects/{project_id}/deployments"
-	commitRoute      = "GET /projects/{project_id}/repository/commits/{sha}"
 
 	// environmentPrefix tells an environment from a branch of its name. No ref has a colon.
 	environmentPrefix = "env:"
 	maxPatterns       = 100
 )
 
+// CommitRoute looks up the commit of a ref.
+const CommitRoute = "GET /projects/{project_id}/repository/commits/{sha}"
+
 // CompareLookups is what Compare may call.
-var CompareLookups = []string{FileExistsRoute, deploymentsRoute, commitRoute, mergedList, mergedByCommit}
+var CompareLookups = []string{FileExistsRoute, deploymentsRoute, CommitRoute, mergedList, mergedByCommit}
 
 // CompareParams are the parameters that Compare adds or explains.
 var CompareParams = []action.Param{
@@ -131,7 +133,7 @@ func resolveEnvironments(
 			"project_id": project, "environment": name, "status": "success",
 			"order_by": "finished_at", "sort": "desc", "per_page": 1,
 		}}
-		s.commit = workflow.Read{Target: commitRoute, Args: action.Args{"project_id": project, "sha": name}}
+		s.commit = workflow.Read{Target: CommitRoute, Args: action.Args{"project_id": project, "sha": name}}
 		if sides, reads = append(sides, s), append(reads, &s.deployed); !prefixed {
 			reads = append(reads, &s.commit)
 		}

@@ -36,10 +36,12 @@ func TestALargeNewFileIsNotShownAsEmpty(t *testing.T) {
 }
 
 func TestCompareNarrowsTheFiles(t *testing.T) {
-	g := withComparison(t, `{"diffs":[{"old_path":"api/a.go","new_path":"api/a.go","diff":"@@ -1 +1,2 @@\n-a\n+b\n+++c\n"},
+	g := withComparison(t, `{"diffs":[
+		{"old_path":"api/a.go","new_path":"api/a.go","diff":"@@ -1 +1,2 @@\n-a\n+b\n+++c\n"},
 		{"old_path":"api/b.md","new_path":"docs/b.md","diff":"","renamed_file":true},
 		{"old_path":"web/c.js","new_path":"web/c.js","diff":"@@ -1 +1 @@\n-a\n+b\n"}]}`)
-	coretest.Fields(t, g.Call("repository.compare", `{"from":"v1","to":"main","paths":["api/"],"files_only":true}`, "!@@"),
+	coretest.Fields(t,
+		g.Call("repository.compare", `{"from":"v1","to":"main","paths":["api/"],"files_only":true}`, "!@@"),
 		"diffs.#", "2", "diffs.0.additions", "2", "diffs.0.deletions", "1", "diffs.1.old_path", "api/b.md")
 	g.Call("repository.compare", `{"from":"v1","to":"main","paths":["*.js"]}`, "1 of 3 files", "@@", "!a.go")
 }

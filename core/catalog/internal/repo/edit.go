@@ -81,7 +81,8 @@ func byFile(items []action.JSON) (files []*editedFile) {
 	return files
 }
 
-var errTooLarge = core.Errorf(core.Invalid, "Nothing was changed. The files that one call edits may have 10 MiB in all.")
+var errTooLarge = core.Errorf(core.Invalid,
+	"Nothing was changed. The files that one call edits may have 10 MiB in all.")
 
 func readAll(ctx context.Context, env action.Env, args action.Args, files []*editedFile) error {
 	where := action.Args{"project_id": args["project_id"], "ref": cmp.Or(args.Str("start_branch"), args.Str("branch"))}

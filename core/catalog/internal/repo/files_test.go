@@ -59,7 +59,8 @@ func TestAFileThatIsNotUTF8KeepsItsBytes(t *testing.T) {
 	g.Call("repository.file_edit", edit("Straße", "Größe", `"charset":"latin1",`))
 	committed(t, g, "name=Gr\xf6\xdfe\nport=80\n")
 	g.Call("repository.file_update", whole("ß\n", `"charset":"latin1",`))
-	coretest.Fields(t, g.Writes()[2].Body, "content", encode("\xdf\n"), "encoding", "base64", "last_commit_id", "last-f")
+	coretest.Fields(t, g.Writes()[2].Body, "content", encode("\xdf\n"), "encoding", "base64", "last_commit_id",
+		"last-f")
 }
 
 func TestACharsetDoesNotSpoilAUTF8File(t *testing.T) {
@@ -83,7 +84,8 @@ func TestAnEditCarriesSecretsOverAndCannotProbeThem(t *testing.T) {
 	g.Fail("repository.file_edit", edit("port=80", "key=[redacted]", ""), core.Unconfirmed, "[redacted]")
 	g.Fail("repository.file_update", whole(shown, ""), core.Unconfirmed)
 	g.Fail("repository.file_update", whole("key=[redacted]\nport=80\n", ""), core.Unconfirmed, "[redacted]")
-	coretest.Fields(t, g.Call("repository.file_get", `{"file_path":"f","ref":"main","search":"glpat-aB"}`), "matches", "0")
+	coretest.Fields(t, g.Call("repository.file_get", `{"file_path":"f","ref":"main","search":"glpat-aB"}`), "matches",
+		"0")
 	g.Wrote()
 
 	g.Call("repository.file_edit", edit(line, "new_"+line, ""))
@@ -164,7 +166,8 @@ func TestRawGivesTheContentOfAnLFSFile(t *testing.T) {
 func TestSearchAndFieldsWorkOnFilesAndArtifacts(t *testing.T) {
 	const report = "{\n \"totals\": {\"lines\": 91.5},\n \"files\": [{\"name\": \"a\", \"n\": 1}]\n}\n"
 	g := withFile(t, report)
-	g.On("GET /projects/1/jobs/5/artifacts/r.json", 200, "\xff\xfe"+strings.Join(strings.Split(report, ""), "\x00")+"\x00")
+	g.On("GET /projects/1/jobs/5/artifacts/r.json", 200,
+		"\xff\xfe"+strings.Join(strings.Split(report, ""), "\x00")+"\x00")
 	for id, key := range map[string]string{
 		"repository.file_get":          `{"file_path":"f","ref":"main",`,
 		"repository.file_raw":          `{"file_path":"f","ref":"main",`,

@@ -46,12 +46,15 @@ func TestFileGet(t *testing.T) {
 	file(g, "1", "logo.png", "HEAD", "\x89PNG\r\n\x1a\n\x00")
 	file(g, "1", "app.bin", "HEAD", "\x7fELF\x00")
 	file(g, "1", "big.psd", "HEAD", "version https://git-lfs.github.com/spec/v1\n")
-	coretest.Fields(t, g.Call("repository.file_get", `{"file_path":"a.txt"}`), "content", "one\r\ntwo\r\nthree", "last_commit_id", "last-a.txt")
-	coretest.Fields(t, g.Call("repository.file_get", `{"file_path":"a.txt","start_line":2,"end_line":2}`), "content", "two\r\n", "total_lines", "3")
+	coretest.Fields(t, g.Call("repository.file_get", `{"file_path":"a.txt"}`), "content", "one\r\ntwo\r\nthree",
+		"last_commit_id", "last-a.txt")
+	coretest.Fields(t, g.Call("repository.file_get", `{"file_path":"a.txt","start_line":2,"end_line":2}`), "content",
+		"two\r\n", "total_lines", "3")
 	coretest.Has(t, g.Call("repository.file_get", `{"file_path":"empty"}`), `"content":""`, `"size":0`)
 	coretest.Has(t, g.Call("repository.file_get", `{"file_path":"app.bin"}`), `"binary":true`, `"size":5`, `!"content"`)
 	coretest.Has(t, g.Result("repository.file_get", `{"file_path":"big.psd"}`).Text, "file_raw")
-	if image := g.Result("repository.file_get", `{"file_path":"logo.png"}`).Image; image == nil || image.MIMEType != "image/png" {
+	image := g.Result("repository.file_get", `{"file_path":"logo.png"}`).Image
+	if image == nil || image.MIMEType != "image/png" {
 		t.Errorf("image = %v", image)
 	}
 	g.On("GET /projects/1/repository/blobs/abc/raw", 200, "hi\n")
@@ -76,7 +79,8 @@ func TestEditKeepsEveryOtherByte(t *testing.T) {
 	}
 	coretest.Fields(t, g.Writes()[0].Body, "branch", "fix", "start_branch", "main", "actions.#", "2",
 		"actions.0.action", "update", "actions.0.encoding", "base64", "actions.0.last_commit_id", "last-a.cs",
-		"actions.0.content", encode("\xef\xbb\xbf1\r\n2\r\ncaf\xe9\r\n"), "actions.1.content", encode(strings.Repeat("filler\n", 1999)+"x := 2\n"))
+		"actions.0.content", encode("\xef\xbb\xbf1\r\n2\r\ncaf\xe9\r\n"), "actions.1.content",
+		encode(strings.Repeat("filler\n", 1999)+"x := 2\n"))
 	coretest.Fields(t, result.Value, "id", "c0ffee")
 }
 
@@ -84,11 +88,15 @@ func TestEditChangesNothingUnlessAllFits(t *testing.T) {
 	g := coretest.NewGitLab(t).InProject("1")
 	file(g, "1", "a", "main", "x\ny\nx\n")
 	edit := func(branch, second string) string {
-		return `{"branch":"` + branch + `","commit_message":"m","edits":[{"file_path":"a","old_text":"y","new_text":"z"},` + second + `]}`
+		return `{"branch":"` + branch + `","commit_message":"m",
+			"edits":[{"file_path":"a","old_text":"y","new_text":"z"},` + second + `]}`
 	}
-	g.Fail("repository.file_edit", edit("main", `{"file_path":"a","old_text":"x","new_text":"w"}`), core.Invalid, "lines 1, 3")
-	g.Fail("repository.file_edit", edit("main", `{"file_path":"a","old_text":"q","new_text":"w"}`), core.Invalid, "not found")
-	g.Fail("repository.file_edit", edit("main", `{"file_path":"a","old_text":"z","new_text":"y"}`), core.Invalid, "change nothing")
+	g.Fail("repository.file_edit", edit("main", `{"file_path":"a","old_text":"x","new_text":"w"}`), core.Invalid,
+		"lines 1, 3")
+	g.Fail("repository.file_edit", edit("main", `{"file_path":"a","old_text":"q","new_text":"w"}`), core.Invalid,
+		"not found")
+	g.Fail("repository.file_edit", edit("main", `{"file_path":"a","old_text":"z","new_text":"y"}`), core.Invalid,
+		"change nothing")
 	g.Fail("repository.file_edit", edit("main", `{"file_path":"a","old_text":"z"}`), core.Invalid, "new_text")
 	g.Fail("repository.file_edit", edit("new", "null"), core.NotFound, "start_branch")
 	for _, excluded := range []string{"repository.file_get", "repository.commit_create"} {
@@ -113,10 +121,12 @@ func TestCommitInfersTheKindOfChange(t *testing.T) {
 	g.Fail("repository.commit_create", commit(`{"file_path":"README.md"}`), core.Invalid)
 	g.Fail("repository.commit_create", commit(`{"action":"update","file_path":"README.md"}`), core.Invalid, "file_edit")
 	g.Fail("repository.commit_create", commit(`{"action":"delete","file_path":"README.md"}`), core.Unconfirmed)
-	g.Call("repository.commit_create", commit(`{"file_path":"README.md","content":"x"},{"file_path":".keep","content":""},
+	g.Call("repository.commit_create",
+		commit(`{"file_path":"README.md","content":"x"},{"file_path":".keep","content":""},
 		{"file_path":"b","previous_path":"a","content":""},{"file_path":"run.sh","execute_filemode":true}`))
 	body := g.Writes()[0].Body
-	coretest.Fields(t, body, "actions.0.action", "update", "actions.1.action", "create", "actions.2.action", "move", "actions.3.action", "chmod")
+	coretest.Fields(t, body, "actions.0.action", "update", "actions.1.action", "create", "actions.2.action", "move",
+		"actions.3.action", "chmod")
 	if !body.Has("actions.1.content") || body.Has("actions.2.content") {
 		t.Errorf("body = %s", body)
 	}
@@ -125,43 +135,55 @@ func TestCommitInfersTheKindOfChange(t *testing.T) {
 func TestDryRunIsNotReportedAsIgnored(t *testing.T) {
 	g := coretest.NewGitLab(t).InProject("1")
 	g.On(commits+"/abc/cherry_pick", 200, `{"dry_run":"success"}`)
-	coretest.Has(t, g.Result("repository.commit_cherry_pick", `{"sha":"abc","branch":"main","dry_run":true}`).Text, "success", "!did not apply")
+	coretest.Has(t, g.Result("repository.commit_cherry_pick", `{"sha":"abc","branch":"main","dry_run":true}`).Text,
+		"success", "!did not apply")
 }
 
 func TestWithheldDiffsAreMarked(t *testing.T) {
 	const files = `[{"new_path":"a","diff":"@@ -1 +1 @@\n-a\n+b\n"},{"new_path":"b","diff":"","too_large":true},
 		{"new_path":"c","diff":"","renamed_file":true},{"new_path":"d","diff":""}]`
 	g := coretest.NewGitLab(t).InProject("1")
-	g.On("GET /projects/1/repository/commits/abc/diff", 200, files).On("GET /projects/1/repository/compare", 200, `{"compare_timeout":true,"diffs":`+files+`}`)
+	g.On("GET /projects/1/repository/commits/abc/diff", 200, files)
+	g.On("GET /projects/1/repository/compare", 200, `{"compare_timeout":true,"diffs":`+files+`}`)
 	coretest.Fields(t, g.Call("repository.commit_diff", `{"sha":"abc"}`),
-		"items.0.withheld", "", "items.1.withheld", "too large", "items.2.withheld", "", "items.3.withheld", "no reason given")
-	coretest.Has(t, g.Result("repository.compare", `{"from":"a","to":"b"}`).Text, "too large", "(2)", "files may be missing")
+		"items.0.withheld", "", "items.1.withheld", "too large", "items.2.withheld", "", "items.3.withheld",
+		"no reason given")
+	coretest.Has(t, g.Result("repository.compare", `{"from":"a","to":"b"}`).Text, "too large", "(2)",
+		"files may be missing")
 }
 
 func TestSubmodules(t *testing.T) {
 	g := coretest.NewGitLab(t).InProject("1")
 	g.Fail("repository.list_submodules", `{}`, core.NotFound)
 	g.On("GET /projects/1", 200, `{"path_with_namespace":"acme/web/shop"}`)
-	g.On("GET /projects/1/repository/tree", 200, `[{"path":"libs/ui","type":"commit","id":"pinned"},{"path":"far","type":"commit","id":"f"}]`)
+	g.On("GET /projects/1/repository/tree", 200,
+		`[{"path":"libs/ui","type":"commit","id":"pinned"},{"path":"far","type":"commit","id":"f"}]`)
 	coretest.Fields(t, g.Call("repository.list_submodules", `{}`), "items.#", "0")
 
-	file(g, "1", ".gitmodules", "HEAD", "\ufeff[submodule \"ui\"]\r\n\tpath = libs/ui\r\n\tURL = ../../ui.git # ours\r\n[core]\npath = no\n"+
-		"[submodule \"ssh\"]\npath = \"a #b\"\nurl = git@GitLab.example.com:acme/a.git\n"+
-		"[submodule \"web\"]\npath=web\nurl=https://ci:hunter2@gitlab.example.com/acme/w/\n"+
-		"[submodule \"far\"]\npath = far\nurl = https://elsewhere.example.com/acme/ui.git\n")
+	file(g, "1", ".gitmodules", "HEAD",
+		"\ufeff[submodule \"ui\"]\r\n\tpath = libs/ui\r\n\tURL = ../../ui.git # ours\r\n"+
+			"[core]\npath = no\n"+
+			"[submodule \"ssh\"]\npath = \"a #b\"\nurl = git@GitLab.example.com:acme/a.git\n"+
+			"[submodule \"web\"]\npath=web\nurl=https://ci:hunter2@gitlab.example.com/acme/w/\n"+
+			"[submodule \"far\"]\npath = far\nurl = https://elsewhere.example.com/acme/ui.git\n")
 	list := g.Call("repository.list_submodules", `{}`)
 	coretest.Fields(t, list, "items.0.path", "libs/ui", "items.0.project", "acme/ui", "items.0.commit_sha", "pinned",
 		"items.1.path", "a #b", "items.1.project", "acme/a", "items.2.project", "acme/w", "items.3.project", "")
 	coretest.Has(t, list, "!hunter2")
 
 	file(g, "acme%2Fui", "x.js", "pinned", "one\ntwo\n")
-	coretest.Fields(t, g.Call("repository.read_submodule_file", `{"submodule_path":"libs/ui/","file_path":"x.js","start_line":2}`), "content", "two\n", "project", "acme/ui")
-	g.Fail("repository.read_submodule_file", `{"submodule_path":"far","file_path":"x.js"}`, core.Invalid, "not on this GitLab")
-	g.Fail("repository.read_submodule_file", `{"submodule_path":"nope","file_path":"x.js"}`, core.NotFound, "list_submodules")
+	coretest.Fields(t,
+		g.Call("repository.read_submodule_file", `{"submodule_path":"libs/ui/","file_path":"x.js","start_line":2}`),
+		"content", "two\n", "project", "acme/ui")
+	g.Fail("repository.read_submodule_file", `{"submodule_path":"far","file_path":"x.js"}`, core.Invalid,
+		"not on this GitLab")
+	g.Fail("repository.read_submodule_file", `{"submodule_path":"nope","file_path":"x.js"}`, core.NotFound,
+		"list_submodules")
 
 	g.On("GET /projects/1/repository/tree", 200, `[]`, "x-next-page", "2")
 	coretest.Has(t, g.Call("repository.list_submodules", `{}`), "commit is unknown")
-	g.Fail("repository.read_submodule_file", `{"submodule_path":"libs/ui","file_path":"x.js"}`, core.Invalid, "commit is unknown")
+	g.Fail("repository.read_submodule_file", `{"submodule_path":"libs/ui","file_path":"x.js"}`, core.Invalid,
+		"commit is unknown")
 }
 
 func TestALeadingSlashNamesTheSameFile(t *testing.T) {
@@ -171,7 +193,8 @@ func TestALeadingSlashNamesTheSameFile(t *testing.T) {
 	g.Call("repository.file_edit", `{"branch":"main","commit_message":"m","edits":[
 		{"file_path":"a.txt","old_text":"one","new_text":"1"},{"file_path":"/a.txt","old_text":"two","new_text":"2"}]}`)
 	coretest.Fields(t, g.Writes()[0].Body, "actions.#", "1", "actions.0.content", encode("1 2"))
-	g.Call("repository.commit_create", `{"branch":"main","commit_message":"m","actions":[{"file_path":"/a.txt","content":"x"}]}`)
+	g.Call("repository.commit_create",
+		`{"branch":"main","commit_message":"m","actions":[{"file_path":"/a.txt","content":"x"}]}`)
 	coretest.Fields(t, g.Writes()[1].Body, "actions.0.action", "update", "actions.0.file_path", "a.txt")
 	g.On("GET /projects/1/repository/tree", 200, `[]`)
 	if g.Call("repository.tree", `{"path":"/"}`); g.Requests()[len(g.Requests())-1].Query.Has("path") {

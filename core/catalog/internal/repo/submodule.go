@@ -72,7 +72,8 @@ func SubmoduleFile(ctx context.Context, env action.Env, args action.Args) (actio
 		return action.Output{}, core.Errorf(core.Invalid,
 			"The submodule at %q cannot be read. %s", wanted, module.Note)
 	case module.Commit == "":
-		return action.Output{}, core.Errorf(core.NotFound, ".gitmodules names %q, but no commit is pinned there.", wanted)
+		return action.Output{}, core.Errorf(core.NotFound, ".gitmodules names %q, but no commit is pinned there.",
+			wanted)
 	}
 	pinned := action.Args{"project_id": module.Project, "ref": module.Commit, "submodule_path": nil}
 	out, err := show(ctx, env, "repository.file_get", args.With(pinned))

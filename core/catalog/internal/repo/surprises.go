@@ -2,6 +2,7 @@ package repo
 
 import (
 	"context"
+	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
@@ -22,6 +23,18 @@ func Comment(ctx context.Context, env action.Env, args action.Args) (action.Outp
 			"and a line that the commit added (line_type new) or removed (old).")
 	}
 	return out, err
+}
+
+// Statuses takes any ref, where GitLab finds nothing unless it gets a whole SHA.
+func Statuses(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	if sha := args.Str("sha"); len(sha) != 40 && len(sha) != 64 || strings.Trim(sha, "0123456789abcdef") != "" {
+		commit, err := env.Call(ctx, CommitRoute, args.Only("project_id", "sha"))
+		if err != nil {
+			return action.Output{}, err
+		}
+		args["sha"] = commit.Value.Str("id")
+	}
+	return env.Send(ctx, args)
 }
 
 // DeleteMerged says that GitLab has only queued the work.

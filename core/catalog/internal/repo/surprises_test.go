@@ -1,6 +1,7 @@
 package repo_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
@@ -38,6 +39,19 @@ func TestCommitSendsWhatGitLabExpects(t *testing.T) {
 		`{`+onMain+`"actions":[{"action":"update","file_path":"f","previous_path":"other","content":"b"}]}`)
 	g.Wrote(`{`+onMain+`"allow_empty":true}`,
 		`{`+onMain+`"actions":[{"action":"update","file_path":"f","content":"b","last_commit_id":"last-f"}]}`)
+}
+
+// lib/api/commit_statuses.rb looks for pipelines whose SHA is the very text that it was given.
+func TestStatusesOfAShortSHAOrABranch(t *testing.T) {
+	whole := strings.Repeat("ab", 20)
+	for _, ref := range []string{"abababab", "main", whole} {
+		g := coretest.NewGitLab(t).InProject("1")
+		g.On(repository+"/commits/abababab", 200, `{"id":"`+whole+`"}`)
+		g.On(repository+"/commits/main", 200, `{"id":"`+whole+`"}`)
+		g.On(repository+"/commits/"+ref+"/statuses", 200, `[]`)
+		g.On(repository+"/commits/"+whole+"/statuses", 200, `[{"name":"lint"}]`)
+		g.Call("repository.commit_statuses", `{"sha":"`+ref+`"}`, "lint")
+	}
 }
 
 // lib/api/branches.rb answers 202 and leaves the work to a job.

@@ -112,7 +112,8 @@ func (f File) Replace(
 	env action.Env, given content.Charset, text, instead string,
 ) (stored string, harms []action.Effect, err error) {
 	if len(f.Bytes) > MaxFileBytes {
-		return text, []action.Effect{{Harm: action.Overwrites, What: "all of " + f.Name + ", which is over 10 MiB"}}, nil
+		unread := action.Effect{Harm: action.Overwrites, What: "all of " + f.Name + ", which is over 10 MiB"}
+		return text, []action.Effect{unread}, nil
 	}
 	old, charset, err := f.Decode(given)
 	if err != nil && given.Name != "" {

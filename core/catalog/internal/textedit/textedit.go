@@ -170,7 +170,8 @@ func nearMiss(text, old string) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(old), "\n")
 	if first = strings.TrimSpace(first); first != "" {
 		if places := find(text, first); len(places) > 0 {
-			return "Its first line is at line " + lines(text, places) + ", so compare the spacing and the lines that follow"
+			return "Its first line is at line " + lines(text, places) +
+				", so compare the spacing and the lines that follow"
 		}
 	}
 	return "Read the text again and copy the piece exactly"

@@ -2,6 +2,7 @@
 package wiki
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"strings"
@@ -37,23 +38,45 @@ func Update(pageRoute string) action.Func {
 		}
 		title := strings.TrimSpace(args.Str("title"))
 		if title == "" && edits == nil && len(args.Only("content", "format", "front_matter")) == 0 {
-			return action.Output{}, core.Errorf(core.Invalid, "Nothing to change: give content, edits, title or format.")
+			return action.Output{}, core.Errorf(core.Invalid,
+				"Nothing to change: give content, edits, title or format.")
 		}
 		key := args.Only("project_id", "group_id", "slug")
 		read := func() (action.Output, error) { return env.Call(ctx, pageRoute, key) }
 		// A wiki is one Git branch, so all its pages take turns.
 		return rewrite.Part(ctx, env, key, "wiki", read, func(page action.Output) (action.Output, error) {
 			if edits != nil {
-				if args["content"], err = rewrite.Text(ctx, env, "the page", page.Value.Str("content"), edits); err != nil {
-					return action.Output{}, err
-				}
+				args["content"], err = rewrite.Text(ctx, env, "the page", page.Value.Str("content"), edits)
+			}
+			if err := cmp.Or(err, keepFrontMatter(args, page.Value)); err != nil {
+				return action.Output{}, err
 			}
 			return send(ctx, env, args, title, page.Value)
 		})
 	}
 }
 
-func send(ctx context.Context, env action.Env, args action.Args, title string, page action.JSON) (action.Output, error) {
+// keepFrontMatter adds the page's other keys to a front_matter, which replaces
+// them all. GitLab puts it before the content, even if that has one already.
+func keepFrontMatter(args action.Args, page action.JSON) error {
+	present := page.Get("front_matter")
+	if !args.Has("front_matter") || !present.IsObject() || present == "{}" {
+		return nil
+	}
+	if strings.HasPrefix(args.Str("content"), "---") {
+		return core.Errorf(core.Invalid,
+			"The content has front matter of its own. Change that, and leave front_matter out.")
+	}
+	for name, value := range args.JSON("front_matter").Members() {
+		present = present.With(name, value)
+	}
+	args["front_matter"] = present
+	return nil
+}
+
+func send(
+	ctx context.Context, env action.Env, args action.Args, title string, page action.JSON,
+) (action.Output, error) {
 	if !args.Has("format") && page.Has("format") {
 		args["format"] = page.Str("format")
 	}
