@@ -39,6 +39,7 @@ func (h *Handler) readBody(w http.ResponseWriter, r *http.Request, e *exchange) 
 		}
 		text.Grow(int(max(r.ContentLength, 0)))
 		err = body.appendTo(&text, limit)
+		e.giveBack(max(size-int64(text.Len()), 0), e.client.share.bodyBytes, h.share.bodyBytes)
 	}
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return "", tooLarge(limit)

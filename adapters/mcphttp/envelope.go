@@ -9,11 +9,10 @@ import (
 
 const (
 	maxBatch = 16
-	// maxValues bounds what decoding builds, which for a body of empty objects
-	// is many times its size.
-	maxValues = 100_000
 	// valuesPerTurn makes a body that is costly to decode count as several calls.
 	valuesPerTurn = 1000
+	// maxDecodingTurns lets such a call run beside the caller's long waits.
+	maxDecodingTurns = callsPerCredential/2 - 1
 	// A session keeps what initialize said.
 	maxInitializeBytes = 256 << 10
 )
@@ -31,12 +30,12 @@ type envelope struct {
 
 func readEnvelope(body string) (envelope, *refusal) {
 	var e envelope
-	values := countValues(body)
-	if values > maxValues {
-		return e, refusef(http.StatusRequestEntityTooLarge,
-			"The request holds more than %d JSON values. Split the work into several calls.", maxValues)
-	}
 	whole := action.JSON(strings.TrimSpace(body))
+	values := whole.CountValues()
+	if values > action.MaxValues {
+		return e, refusef(http.StatusRequestEntityTooLarge,
+			"The request holds more than %d JSON values. Split the work into several calls.", action.MaxValues)
+	}
 	messages := []action.JSON{whole}
 	if whole.IsArray() {
 		messages = whole.Items("")
@@ -44,7 +43,7 @@ func readEnvelope(body string) (envelope, *refusal) {
 	if len(messages) > maxBatch {
 		return e, refusef(http.StatusRequestEntityTooLarge, "A batch holds up to %d messages.", maxBatch)
 	}
-	e.calls = int64(values / valuesPerTurn)
+	e.calls = decodingTurns(body)
 	for _, message := range messages {
 		id, method, params := split(message)
 		if whole.IsObject() && method != "" {
@@ -88,19 +87,8 @@ func split(message action.JSON) (id action.JSON, method string, params action.JS
 	return id, method, params
 }
 
-// countValues counts the commas and opening brackets outside strings, which is
-// no less than the values within the outermost one.
-func countValues(text string) (count int) {
-	inString := false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			inString = !inString
-		case inString && c == '\\':
-			i++
-		case !inString && (c == ',' || c == '[' || c == '{'):
-			count++
-		}
-	}
-	return count
+// decodingTurns also counts within strings, since an argument may be JSON text.
+func decodingTurns(body string) int64 {
+	marks := strings.Count(body, ",") + strings.Count(body, "[") + strings.Count(body, "{")
+	return int64(min(marks/valuesPerTurn, maxDecodingTurns))
 }

@@ -48,8 +48,8 @@ type exchange struct {
 	cancel func()
 	// refuse answers with an HTTP error in place of the result, if it still can.
 	refuse func(*refusal)
-	// taken gives back what the exchange has of the shares.
-	taken []func()
+	// taken is what the exchange has of each part of the shares.
+	taken map[*semaphore.Weighted]int64
 
 	// The client's lock guards these.
 	name    requestName
@@ -72,6 +72,7 @@ func (c *client) begin(request context.Context) *exchange {
 		return nil
 	}
 	e := &exchange{client: c, key: strconv.FormatUint(lastExchange.Add(1), 10), holders: 1}
+	e.taken = map[*semaphore.Weighted]int64{}
 	e.ctx, e.cancel = context.WithCancel(request)
 	c.exchanges[e.key] = e
 	return e
@@ -98,8 +99,8 @@ func (e *exchange) release() {
 	}
 	delete(c.exchanges, e.key)
 	c.used = time.Now()
-	for _, giveBack := range e.taken {
-		giveBack()
+	for room, n := range e.taken {
+		room.Release(n)
 	}
 }
 
@@ -114,9 +115,17 @@ func (e *exchange) take(n int64, own, common *semaphore.Weighted) bool {
 		if room.Acquire(e.ctx, n) != nil {
 			return false
 		}
-		e.taken = append(e.taken, func() { room.Release(n) })
+		e.taken[room] += n
 	}
 	return true
+}
+
+// giveBack returns early a part of what take got.
+func (e *exchange) giveBack(n int64, own, common *semaphore.Weighted) {
+	for _, room := range []*semaphore.Weighted{own, common} {
+		room.Release(n)
+		e.taken[room] -= n
+	}
 }
 
 // announce lets later cancellations find the exchange, and acts on those that it

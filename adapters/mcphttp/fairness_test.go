@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/mcphttp"
@@ -52,6 +53,7 @@ func TestACallerOverItsShareWaitsAndOthersDoNot(t *testing.T) {
 	}{
 		"many calls":   {70, "0", "map[1:32 2:32 3:6]"},
 		"large bodies": {5, text(400 << 10), "map[1:2 2:2 3:1]"},
+		"JSON as text": {3, `"` + values(200_000) + `"`, "map[1:2 2:1]"},
 		"many values":  {9, values(7000), "map[1:4 2:4 3:1]"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -79,12 +81,22 @@ func TestTheProcessHoldsFourLargestBodies(t *testing.T) {
 	})
 }
 
+func TestABodyOfUnknownLengthKeepsOnlyItsSize(t *testing.T) {
+	withSite(t, mcphttp.Options{}, func(s *site) {
+		chunked := reader(s.slowRead(2, text(100<<10)))
+		go s.stream("POST /mcp", chunked, as("good"))
+		synctest.Wait()
+		s.post(getIssue+strings.Repeat(" ", 100<<10), as("good")).expect(200, "Cart").within(0)
+	})
+}
+
 func TestHangingUpInASessionFreesNoTurn(t *testing.T) {
 	withSite(t, mcphttp.Options{Stateful: true}, func(s *site) {
 		session := s.session("good")
+		s.later(s.slowRead(6, values(40_000)), as("good"), session)
 		ctx, hangUp := context.WithTimeout(s.Context(), time.Second)
 		defer hangUp()
-		heavy := reader(s.slowRead(7, values(40_000)))
+		heavy := strings.NewReader(s.slowRead(7, values(40_000)))
 		if response, err := s.open(ctx, "POST /mcp", heavy, as("good"), session); err == nil {
 			response.Body.Close()
 			s.Fatal("the call was answered")
@@ -136,6 +148,7 @@ func TestACancelledCallThatWaitsItsTurnNeverRuns(t *testing.T) {
 	for _, stateful := range []bool{false, true} {
 		withSite(t, mcphttp.Options{Stateful: stateful}, func(s *site) {
 			session := s.session("good")
+			s.later(s.slowRead(6, values(40_000)), as("good"), session)
 			running := s.later(s.slowRead(7, values(40_000)), as("good"), session)
 			waiting := s.later(getIssue, as("good"), session)
 			s.post(cancellation("1"), as("good"), session).expect(202).within(0)

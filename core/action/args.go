@@ -20,6 +20,9 @@ func ParseArgs(text string) (Args, error) {
 	if text == "" {
 		return Args{}, nil
 	}
+	if JSON(text).CountValues() > MaxValues {
+		return nil, fmt.Errorf("parameters hold more than %d values, so split the work into several calls", MaxValues)
+	}
 	var value any
 	if err := JSON(text).Decode(&value); err != nil {
 		return nil, fmt.Errorf("parameters are not valid JSON: %w", err)

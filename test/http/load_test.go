@@ -70,6 +70,7 @@ func BenchmarkOneGreedyToken(b *testing.B) {
 		{"values", "dynamic", issue(`"labels":` + objects(49_000))},
 		{"values in text", "dynamic", strings.Replace(readUser, `"params":{}`,
 			`"params_json":"{\"x\":`+objects(4<<20/3-100)+`}"`, 1)},
+		{"values in a parameter", "dynamic", issue(`"labels":"` + objects(4<<20/3-100) + `"`)},
 		{"large pings", "dynamic", withMeta("ping", objects(49_000))},
 		{"small pings", "dynamic", withMeta("ping", objects(490))},
 		{"listings", "individual", withMeta("tools/list", "0")},
