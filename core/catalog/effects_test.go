@@ -16,7 +16,7 @@ func declaredActions(t *testing.T) ([]action.Action, *core.Engine) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return slices.DeleteFunc(actions, func(a action.Action) bool { return a.AliasOf != "" }), engine
+	return slices.DeleteFunc(slices.Clone(actions), func(a action.Action) bool { return a.AliasOf != "" }), engine
 }
 
 func TestEveryWriteDeclaresItsEffects(t *testing.T) {

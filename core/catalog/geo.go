@@ -8,9 +8,10 @@ var geoActions = []action.Action{
 	{ID: "geo.get", Tool: "gitlab_get_geo_site", Tier: premium, Route: "GET /geo_sites/{id}",
 		Summary: "Show the configuration of one Geo site (administrators only)", View: geoSiteView},
 	{ID: "geo.create", Tool: "gitlab_create_geo_site", Tier: premium, Route: "POST /geo_sites",
-		Summary: "Add a Geo site that replicates the instance (administrators only)", View: geoSiteView, Next: list{"geo.list"}},
+		Summary: "Add a Geo site that replicates the instance (administrators only)", View: geoSiteView, Next: list{"geo.list"},
+		Effects: effects{sends("a copy of all the instance's data to that site")}},
 	{ID: "geo.edit", Tool: "gitlab_edit_geo_site", Tier: premium, Route: "PUT /geo_sites/{id}",
-		Summary: "Enable or disable a Geo site, or change its URL, capacity or selective sync (administrators only)", View: geoSiteView},
+		Summary: "Enable or disable a Geo site, or change its URL, capacity or selective sync (administrators only)", View: geoSiteView, Effects: changesGeoSite},
 	{ID: "geo.delete", Tool: "gitlab_delete_geo_site", Tier: premium, Route: "DELETE /geo_sites/{id}",
 		Summary: "Remove a Geo site (administrators only)"},
 
@@ -19,14 +20,23 @@ var geoActions = []action.Action{
 	{ID: "geo.get_status", Tool: "gitlab_get_status_geo_site", Tier: premium, Route: "GET /geo_sites/{id}/status",
 		Summary: "Check the health, replication lag and sync failures of one Geo site (administrators only)", View: geoStatusView},
 	{ID: "geo.repair", Tool: "gitlab_repair_geo_site", Tier: premium, Route: "POST /geo_sites/{id}/repair",
-		Summary: "Repair the OAuth sign-in of a secondary Geo site (administrators only)"},
+		Summary: "Repair the OAuth sign-in of a secondary Geo site (administrators only)", Effects: routine},
 	{ID: "geo.record_list", Tool: "gitlab_geo_record_list", Tier: premium, Route: "GET /admin/data_management/{model_name}",
 		Summary: "List the stored records of one kind, such as uploads, with their Geo checksum state (administrators only)", View: wholeView},
 	{ID: "geo.record_get", Tool: "gitlab_geo_record_get", Tier: premium, Route: "GET /admin/data_management/{model_name}/{record_identifier}",
 		Summary: "Show the Geo checksum state of one stored record (administrators only)", View: wholeView},
 	{ID: "geo.record_checksum", Tool: "gitlab_geo_record_checksum", Tier: premium, Route: "PUT /admin/data_management/{model_name}/checksum",
 		Summary: "Recalculate the Geo checksum of one stored record, or of all of a kind (administrators only)", View: wholeView,
-		Or: list{"PUT /admin/data_management/{model_name}/{record_identifier}/checksum"}},
+		Or: list{"PUT /admin/data_management/{model_name}/{record_identifier}/checksum"}, Effects: routine},
+}
+
+var changesGeoSite = effects{
+	sends("the instance's data to another address").If("*url"),
+	sends("the instance's data to the site from now on").If("enabled", "true"),
+	sends("the files in object storage to the site too").If("sync_object_storage", "true"),
+	overwrites("which data the site holds").If("selective_sync_type"),
+	overwrites("which data the site holds").If("selective_sync_shards"),
+	overwrites("which data the site holds").If("*_ids"),
 }
 
 var (

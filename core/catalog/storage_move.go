@@ -13,9 +13,11 @@ var storageMoveActions = []action.Action{
 		Summary: "Show one storage move of a given project's repository (administrators only)", View: storageMoveView},
 	{ID: "storage_move.schedule_project", Tool: "gitlab_schedule_project_storage_move", Route: "POST /projects/{project_id}/repository_storage_moves",
 		Summary: "Move one project's repository to another Gitaly storage shard (administrators only)", View: storageMoveView,
-		Next: list{"storage_move.retrieve_project"}},
+		Next:    list{"storage_move.retrieve_project"},
+		Effects: effects{sends("the repository to another storage shard, and keeps it read-only meanwhile")}},
 	{ID: "storage_move.schedule_all_project", Tool: "gitlab_schedule_all_project_storage_moves", Route: "POST /project_repository_storage_moves",
-		Summary: "Move every project repository off a Gitaly storage shard (administrators only)", Next: list{"storage_move.retrieve_all_project"}},
+		Summary: "Move every project repository off a Gitaly storage shard (administrators only)", Next: list{"storage_move.retrieve_all_project"},
+		Effects: effects{sends("every such repository to another storage shard, and keeps each read-only meanwhile")}},
 
 	{ID: "storage_move.retrieve_all_group", Tool: "gitlab_retrieve_all_group_storage_moves", Tier: premium, Route: "GET /group_repository_storage_moves",
 		Summary: "List the moves of all group wikis between Gitaly storage shards (administrators only)", View: storageMoveView},
@@ -27,9 +29,11 @@ var storageMoveActions = []action.Action{
 		Summary: "Show one storage move of a given group's wiki repository (administrators only)", View: storageMoveView},
 	{ID: "storage_move.schedule_group", Tool: "gitlab_schedule_group_storage_move", Tier: premium, Route: "POST /groups/{group_id}/repository_storage_moves",
 		Summary: "Move one group's wiki repository to another Gitaly storage shard (administrators only)", View: storageMoveView,
-		Next: list{"storage_move.retrieve_group"}},
+		Next:    list{"storage_move.retrieve_group"},
+		Effects: effects{sends("the repository to another storage shard, and keeps it read-only meanwhile")}},
 	{ID: "storage_move.schedule_all_group", Tool: "gitlab_schedule_all_group_storage_moves", Tier: premium, Route: "POST /group_repository_storage_moves",
-		Summary: "Move every group wiki repository off a Gitaly storage shard (administrators only)", Next: list{"storage_move.retrieve_all_group"}},
+		Summary: "Move every group wiki repository off a Gitaly storage shard (administrators only)", Next: list{"storage_move.retrieve_all_group"},
+		Effects: effects{sends("every such repository to another storage shard, and keeps each read-only meanwhile")}},
 
 	{ID: "storage_move.retrieve_all_snippet", Tool: "gitlab_retrieve_all_snippet_storage_moves", Route: "GET /snippet_repository_storage_moves",
 		Summary: "List the moves of all snippets between Gitaly storage shards (administrators only)", View: storageMoveView},
@@ -41,9 +45,11 @@ var storageMoveActions = []action.Action{
 		Summary: "Show one storage move of a given snippet's repository (administrators only)", View: storageMoveView},
 	{ID: "storage_move.schedule_snippet", Tool: "gitlab_schedule_snippet_storage_move", Route: "POST /snippets/{snippet_id}/repository_storage_moves",
 		Summary: "Move one snippet's repository to another Gitaly storage shard (administrators only)", View: storageMoveView,
-		Next: list{"storage_move.retrieve_snippet"}},
+		Next:    list{"storage_move.retrieve_snippet"},
+		Effects: effects{sends("the repository to another storage shard, and keeps it read-only meanwhile")}},
 	{ID: "storage_move.schedule_all_snippet", Tool: "gitlab_schedule_all_snippet_storage_moves", Route: "POST /snippet_repository_storage_moves",
-		Summary: "Move every snippet repository off a Gitaly storage shard (administrators only)", Next: list{"storage_move.retrieve_all_snippet"}},
+		Summary: "Move every snippet repository off a Gitaly storage shard (administrators only)", Next: list{"storage_move.retrieve_all_snippet"},
+		Effects: effects{sends("every such repository to another storage shard, and keeps each read-only meanwhile")}},
 }
 
 var (

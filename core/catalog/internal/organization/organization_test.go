@@ -60,8 +60,8 @@ func TestDeleteNeedsNoRightToRead(t *testing.T) {
 func TestRequests(t *testing.T) {
 	const secret = "0123456789abcdef0123456789abcdef"
 	for _, c := range []struct{ id, args, route, body string }{
-		{"group.create", `{"name":"Web & Mobile team"}`, "POST /groups", `{"name":"Web & Mobile team","path":"web-mobile-team"}`},
-		{"group.create", `{"name":"Diseño","path":"design"}`, "POST /groups", `{"name":"Diseño","path":"design"}`},
+		{"group.create", `{"name":"Web & Mobile team"}`, "POST /groups", `{"name":"Web & Mobile team","path":"web-mobile-team","visibility":"private"}`},
+		{"group.create", `{"name":"Diseño","path":"design"}`, "POST /groups", `{"name":"Diseño","path":"design","visibility":"private"}`},
 		{"group.transfer", `{"group_id":3,"parent_id":4}`, "POST /groups/3/transfer", `{"group_id":4}`},
 		{"group.share_with_group", `{"group_id":3,"shared_group_id":4,"group_access":"developer"}`, "POST /groups/3/share", `{"group_access":30,"group_id":4}`},
 		{"admin.topic_create", `{"name":"go"}`, "POST /topics", `{"name":"go","title":"go"}`},
