@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
@@ -84,9 +85,12 @@ func (a *admitter) prepare(
 		}
 		return fromCheckout, "In the project " + fromCheckout + ", as the checkout's git remote says."
 	}
-	setting := param.Setting{BaseURL: a.baseURL, Now: now(a.clock), DefaultProject: defaultProject}
-	args, notices, err := entry.spec().Prepare(given, setting)
-	if err != nil {
+	args, notices, err := entry.spec().Prepare(given, param.Setting{
+		BaseURL: a.baseURL, Now: now(a.clock), Finder: addressFinder{ctx, a, entry}, DefaultProject: defaultProject,
+	})
+	if _, coded := errors.AsType[*Error](err); coded || err != nil && ctx.Err() != nil {
+		return nil, nil, err
+	} else if err != nil {
 		return nil, nil, Errorf(Invalid, "%s: %v", entry.ID, err)
 	}
 	targetsProject := len(entry.spec().Choose(args).Variables()) <= 1

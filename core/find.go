@@ -121,7 +121,7 @@ func (s *Session) splitReference(query string) (sentence, name string, pasted re
 		if short, ok := reference.Short(bare); ok {
 			pasted = short
 		} else if reference.IsURL(bare) {
-			pasted, err = reference.URL(bare, s.conn.URL, "")
+			pasted, err = reference.URL(bare, s.conn.URL)
 		} else {
 			sentence, name = sentence+" "+word, name+" "+bare
 			continue
@@ -159,7 +159,7 @@ func (s *Session) match(ctx context.Context, entry *Entry, pasted reference.Refe
 	default:
 		m.Withheld = withheld.Message
 	}
-	if named := (action.Args{}); pasted.Action != "" && entry.spec().Fill(named, pasted, "") == nil {
+	if named := (action.Args{}); pasted.Action != "" && entry.spec().Fill(named, pasted) == nil {
 		m.Example.Params = entry.spec().Example(named)
 	}
 	return m

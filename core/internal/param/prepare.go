@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/reference"
 )
 
 // Setting is what preparing arguments needs to know of the session.
@@ -17,6 +16,8 @@ type Setting struct {
 	BaseURL string
 	// Now is the zero time in a session without a clock.
 	Now time.Time
+	// Finder, if set, is asked about an address that is ambiguous.
+	Finder Finder
 	// DefaultProject, if set, is asked when a call lacks its project. It returns
 	// the project and a notice that names it, or nothing.
 	DefaultProject func() (path, notice string)
@@ -32,28 +33,16 @@ func (s *Spec) Prepare(given action.Args, setting Setting) (action.Args, []strin
 	if err != nil {
 		return nil, nil, err
 	}
-	pasted := ""
-	if s.Find("url") == nil && reference.IsURL(given.Str("url")) {
-		pasted = given.Str("url")
-		delete(given, "url")
-	}
+	address := s.takeURL(given, setting.BaseURL)
 	args, givenAs, err := rename(s.Params, given)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := s.expandPasted(args, setting.BaseURL); err != nil {
+	notices, err := s.expandPasted(args, address, setting)
+	if err != nil {
 		return nil, nil, err
 	}
-	if pasted != "" {
-		found, err := reference.URL(pasted, setting.BaseURL, args.Str("ref"))
-		if err == nil {
-			err = s.Fill(args, found, "")
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	notices := s.dropBlanks(s.Params, args)
+	notices = append(notices, s.dropBlanks(s.Params, args)...)
 	if home := s.RequiredProject(); home != "" && !args.Has(home) && setting.DefaultProject != nil {
 		if path, notice := setting.DefaultProject(); path != "" {
 			args[home], notices = path, append(notices, notice)

@@ -22,10 +22,12 @@ func Project(ctx context.Context, env action.Env, args action.Args) (action.Outp
 	path, otherHost := reference.Remote(remote, env.BaseURL())
 	if otherHost != "" {
 		return action.Output{}, core.Errorf(core.Invalid, "That remote is on %q, and this server works with %s. "+
-			"If it is another name for the same GitLab, pass only the path, such as group/project.", otherHost, env.BaseURL())
+			"If it is another name for the same GitLab, pass only the path, such as group/project.",
+			otherHost, env.BaseURL())
 	}
 	if !strings.Contains(path, "/") {
-		return action.Output{}, core.Errorf(core.Invalid, `remote_url names no project. Pass what "git remote get-url origin" prints, such as git@host:group/project.git.`)
+		return action.Output{}, core.Errorf(core.Invalid, "remote_url names no project. "+
+			`Pass what "git remote get-url origin" prints, such as git@host:group/project.git.`)
 	}
-	return env.Call(ctx, "project.get", action.Args{"project_id": strings.TrimSuffix(path, ".wiki")})
+	return env.Call(ctx, "project.get", action.Args{"project_id": path})
 }

@@ -22,5 +22,6 @@ func DownloadAttachment(ctx context.Context, env action.Env, args action.Args) (
 			return env.Send(ctx, args.With(action.Args{"secret": match[1], "filename": name}))
 		}
 	}
-	return action.Output{}, core.Errorf(core.Invalid, "link must contain /uploads/SECRET/FILENAME, as in the Markdown of the description or comment.")
+	return action.Output{}, core.Errorf(core.Invalid,
+		"link must contain /uploads/SECRET/FILENAME, as in the Markdown of the description or comment.")
 }
