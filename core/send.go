@@ -75,7 +75,7 @@ func (s *sender) send(ctx context.Context, entry *Entry, args action.Args, room 
 	}
 	var query *content.Query
 	if entry.action.Download {
-		if query, err = content.NewQuery(args, room, s.mask); err != nil {
+		if query, err = content.NewQuery(ctx, args, room, s.mask); err != nil {
 			return action.Output{}, Errorf(Invalid, "%s: %v.", entry.ID, err)
 		}
 	}

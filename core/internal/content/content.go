@@ -6,11 +6,13 @@ package content
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flight"
 )
 
 const (
@@ -39,12 +41,14 @@ type Query struct {
 	// insideJSON is set when "fields" names something in the file.
 	insideJSON bool
 	room       int
+	// hold counts the bytes of an image or of JSON, which are kept whole.
+	hold func(bytes int) error
 }
 
 // NewQuery reads the arguments that Params declares, for a result of about room
 // bytes. Conceal is as in NewSearch. The error is a sentence for the caller.
-func NewQuery(args action.Args, room int, conceal func(string) string) (*Query, error) {
-	q := &Query{room: room}
+func NewQuery(ctx context.Context, args action.Args, room int, conceal func(string) string) (*Query, error) {
+	q := &Query{room: room, hold: func(bytes int) error { return flight.From(ctx).Hold(ctx, bytes) }}
 	var err error
 	if q.lines, err = parseRange(args); err != nil {
 		return nil, err
@@ -62,9 +66,9 @@ func NewQuery(args action.Args, room int, conceal func(string) string) (*Query, 
 // IsInsideJSON reports whether Read gives the file's own JSON, and nothing about the file.
 func (q *Query) IsInsideJSON() bool { return q.insideJSON }
 
-// ReadText presents a stream from its start.
+// ReadText presents, from its start, a text that the call holds already.
 func ReadText(stream io.Reader, room int) (action.Output, error) {
-	return (&Query{lines: everyLine, room: room}).Read(stream)
+	return (&Query{lines: everyLine, room: room, hold: func(int) error { return nil }}).Read(stream)
 }
 
 // Read presents the stream. It fails only if the stream does.
@@ -75,7 +79,7 @@ func (q *Query) Read(stream io.Reader) (action.Output, error) {
 		return action.Output{}, err
 	}
 	if mimeType := imageType(head); mimeType != "" {
-		return readImage(stored, mimeType)
+		return q.readImage(stored, mimeType)
 	}
 	text := bufio.NewReaderSize(q.charset.For(head).Decode(stored), 32<<10)
 	if head, err = peek(text); err != nil {
@@ -95,6 +99,24 @@ func (q *Query) Read(stream io.Reader) (action.Output, error) {
 		return q.readJSON(text)
 	}
 	return q.readWindow(text)
+}
+
+// ReadWhole returns up to limit+1 bytes of a stream, and has hold count them as they come.
+func ReadWhole(stream io.Reader, limit int, hold func(bytes int) error) ([]byte, error) {
+	return io.ReadAll(holding{io.LimitReader(stream, int64(limit)+1), hold})
+}
+
+type holding struct {
+	io.Reader
+	hold func(bytes int) error
+}
+
+func (h holding) Read(p []byte) (int, error) {
+	n, err := h.Reader.Read(p)
+	if refused := h.hold(n); refused != nil {
+		return n, refused
+	}
+	return n, err
 }
 
 // IsBinary judges decoded text by its start, as Git does.
@@ -122,8 +144,8 @@ func imageType(head []byte) string {
 	return ""
 }
 
-func readImage(reader io.Reader, mimeType string) (action.Output, error) {
-	data, err := io.ReadAll(io.LimitReader(reader, maxImageBytes+1))
+func (q *Query) readImage(reader io.Reader, mimeType string) (action.Output, error) {
+	data, err := ReadWhole(reader, maxImageBytes, q.hold)
 	if err != nil {
 		return action.Output{}, err
 	}

@@ -14,7 +14,7 @@ import (
 
 func read(t testing.TB, stored string, args action.Args, room int) action.Output {
 	t.Helper()
-	query, err := NewQuery(args, room, secret.Show)
+	query, err := NewQuery(t.Context(), args, room, secret.Show)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -139,7 +139,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(`{"a":1}`, "", "")
 	f.Fuzz(func(t *testing.T, stored, search, charset string) {
 		args := action.Args{"search": search, "charset": charset, "fields": []string{"a"}}
-		query, err := NewQuery(args, 200, secret.Show)
+		query, err := NewQuery(t.Context(), args, 200, secret.Show)
 		if err != nil {
 			return
 		}

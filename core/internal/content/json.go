@@ -28,7 +28,7 @@ func namesInnerFields(args action.Args) bool {
 
 // readJSON makes a JSON file the value itself, in which the view then selects.
 func (q *Query) readJSON(text *bufio.Reader) (action.Output, error) {
-	data, err := io.ReadAll(io.LimitReader(text, maxJSONBytes+1))
+	data, err := ReadWhole(text, maxJSONBytes, q.hold)
 	if err != nil {
 		return action.Output{}, err
 	}

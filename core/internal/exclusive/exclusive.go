@@ -6,6 +6,8 @@ import (
 	"context"
 	"hash/maphash"
 	"sync"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flight"
 )
 
 // Objects is safe for concurrent use, and its zero value is ready.
@@ -67,6 +69,8 @@ func (o *Objects) acquire(ctx context.Context, key string) (releasedAt uint64, e
 			return *o.class(key), nil
 		}
 		o.mu.Unlock()
+		// What was read is stale now, and the holder may be waiting for the memory that it took.
+		flight.From(ctx).Drop()
 		select {
 		case <-released:
 		case <-ctx.Done():

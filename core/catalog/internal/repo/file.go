@@ -46,7 +46,7 @@ func Blob(ctx context.Context, env action.Env, args action.Args) (action.Output,
 
 func show(ctx context.Context, env action.Env, target string, args action.Args) (action.Output, error) {
 	const metadataBytes = 500
-	query, err := content.NewQuery(args, env.Room()-metadataBytes, env.Mask)
+	query, err := content.NewQuery(ctx, args, env.Room()-metadataBytes, env.Mask)
 	if err != nil {
 		return action.Output{}, core.Errorf(core.Invalid, "%v.", err)
 	}

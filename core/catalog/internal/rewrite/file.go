@@ -36,11 +36,11 @@ func ReadFile(ctx context.Context, env action.Env, name, target string, args act
 		return file, err
 	}
 	defer stream.Close()
-	var data strings.Builder
-	if _, err := io.Copy(&data, io.LimitReader(stream, MaxFileBytes+1)); err != nil {
+	data, err := content.ReadWhole(stream, MaxFileBytes, func(bytes int) error { return env.Hold(ctx, bytes) })
+	if err != nil {
 		return file, BrokenOff(err)
 	}
-	file.Bytes, file.Metadata = data.String(), stream.Metadata
+	file.Bytes, file.Metadata = string(data), stream.Metadata
 	return file, nil
 }
 

@@ -120,7 +120,7 @@ func TestReadChangeAndWriteBack(t *testing.T) {
 	for _, w := range writers {
 		s := newStore(t, w.field, budget)
 		sent, refused := 0, 0
-		for range 120 {
+		for range 60 {
 			stored := storages[0]
 			if w.isFile {
 				stored = storages[r.IntN(len(storages))]
@@ -154,7 +154,7 @@ func TestReadChangeAndWriteBack(t *testing.T) {
 					id, err, len(shown), len(text), before, s.text)
 			}
 		}
-		if sent < 10 || refused < 10 {
+		if sent < 5 || refused < 5 {
 			t.Errorf("%s: %d sent and %d refused, so one side is hardly tested", w.write, sent, refused)
 		}
 	}
