@@ -55,6 +55,7 @@ func audit(ctx context.Context, actions []action.Action, substitutions string, o
 	a := auditor{out: out}
 	for _, options := range []mcp.Options{
 		{Surface: mcp.Dynamic},
+		{Surface: mcp.Split},
 		{Surface: mcp.Meta, MetaSchema: mcp.Opaque},
 		{Surface: mcp.Meta, MetaSchema: mcp.Compact},
 		{Surface: mcp.Meta, MetaSchema: mcp.Full},
