@@ -23,7 +23,17 @@ type line struct {
 	text []byte
 	// section is the name of the last section that began.
 	section string
+	// colours are those in which some of the text was printed.
+	colours colours
 }
+
+// colours is a set of the colours that mean something in a log.
+type colours uint8
+
+const (
+	red colours = 1 << iota
+	green
+)
 
 // scan calls visit for each line and returns how many there were.
 func scan(log io.Reader, visit func(line)) (int, error) {
@@ -92,8 +102,11 @@ type screen struct {
 	text    []byte
 	section string
 	escape  escape
-	// column is the number in a control sequence, which matters only up to 2.
-	column int
+	// number is the last one in a control sequence.
+	number int
+	// pen is the present colour, and chosenPen what it becomes if the control
+	// sequence sets colours. used holds those of the line's text.
+	pen, chosenPen, used colours
 	// open is set once a line has begun, marked when it held a section marker,
 	// and returned when the next text overwrites it.
 	open, marked, returned bool
@@ -111,8 +124,9 @@ func (s *screen) write(chunk []byte) {
 			continue
 		}
 		if s.returned {
-			s.text, s.returned = s.text[:0], false
+			s.text, s.returned, s.used = s.text[:0], false, 0
 		}
+		s.used |= s.pen
 		s.text = append(s.text, chunk[:min(plain, maxLine-len(s.text))]...)
 		chunk = chunk[plain:]
 	}
@@ -129,16 +143,34 @@ func (s *screen) obey(c byte) {
 		s.escape = outside
 		s.returned = !s.cutMarker()
 	case s.escape == begun && c == '[':
-		s.escape, s.column = control, 0
+		s.escape, s.number, s.chosenPen = control, 0, s.pen
 	case s.escape == begun && c == ']':
 		s.escape = osCommand
 	case s.escape == control && c >= '0' && c <= '9':
-		s.column = min(s.column*10+int(c-'0'), 2)
-	case s.escape == control && c == 'G' && s.column < 2:
+		s.number = min(s.number*10+int(c-'0'), 1000)
+	case s.escape == control && c == ';':
+		s.chooseColour()
+	case s.escape == control && c == 'm':
+		s.chooseColour()
+		s.escape, s.pen = outside, s.chosenPen
+	case s.escape == control && c == 'G' && s.number < 2:
 		s.escape, s.returned = outside, true
 	case s.escape == control && c >= '@', s.escape == begun && c >= '0', c == bell:
 		s.escape = outside
 	}
+}
+
+// chooseColour takes one number of a sequence that may set colours.
+func (s *screen) chooseColour() {
+	switch n := s.number; {
+	case n == 31 || n == 91 || n == 41: // red, bright red, and a red background
+		s.chosenPen = red
+	case n == 32:
+		s.chosenPen = green
+	case n == 0 || n >= 30 && n <= 39 || n >= 90 && n <= 97 || n == 49:
+		s.chosenPen = 0
+	}
+	s.number = 0
 }
 
 var marker = lazy.Regexp(`section_(start|end):\d+:([\w.-]+)(\[[^\]]*\])?$`)
@@ -169,10 +201,10 @@ func (s *screen) cutMarker() bool {
 func (s *screen) endLine() {
 	if s.open && (len(s.text) > 0 || !s.marked) {
 		s.lines++
-		s.visit(line{number: s.lines, text: s.text, section: s.section})
+		s.visit(line{number: s.lines, text: s.text, section: s.section, colours: s.used})
 	}
 	s.text, s.escape = s.text[:0], outside
-	s.open, s.marked, s.returned = false, false, false
+	s.open, s.marked, s.returned, s.used = false, false, false, 0
 }
 
 // clip returns at most about limit bytes of text from offset on, as valid
