@@ -92,7 +92,8 @@ func (n *node) runRef(ref string) (any, error) {
 func listJobs(bridges bool) handler {
 	return func(n *node, p record) (any, error) {
 		return keep(n.all("jobs"), func(job *node) bool {
-			return job.isBridge() == bridges && (!job.private.flag("retried") || p.flag("include_retried") || n == n.project())
+			withRetried := p.flag("include_retried") || n == n.project()
+			return job.isBridge() == bridges && (withRetried || !job.private.flag("retried"))
 		}), nil
 	}
 }
@@ -112,7 +113,8 @@ func (n *node) reopen() {
 }
 
 func (n *node) retry() *node {
-	again := n.parent.addJob(n.private.with(record{"when": nil, "downstream": nil, "allow_failure": n.data["allow_failure"]}))
+	spec := n.private.with(record{"when": nil, "downstream": nil, "allow_failure": n.data["allow_failure"]})
+	again := n.parent.addJob(spec)
 	n.private["retried"] = true
 	n.parent.reopen()
 	return again
@@ -175,10 +177,12 @@ func trace(n *node, _ record) (any, error) {
 	case "running", "canceled":
 		log, _, _ = strings.Cut(log, "<output>")
 	}
-	commands := each(n.private.texts("script"), func(command string) string { return "<green>$ " + command + "<reset>\n" })
-	log = strings.NewReplacer("<commands>", strings.Join(commands, ""), "<output>", output, "<verdict>", verdict).Replace(log)
+	echo := func(command string) string { return "<green>$ " + command + "<reset>\n" }
+	commands := strings.Join(each(n.private.texts("script"), echo), "")
+	log = strings.NewReplacer("<commands>", commands, "<output>", output, "<verdict>", verdict).Replace(log)
 	return strings.NewReplacer(
-		"<green>", "\x1b[32;1m", "<red>", "\x1b[31;1m", "<cyan>", "\x1b[36;1m", "<reset>", "\x1b[0;m", "<clear>", "\r\x1b[0K",
+		"<green>", "\x1b[32;1m", "<red>", "\x1b[31;1m", "<cyan>", "\x1b[36;1m",
+		"<reset>", "\x1b[0;m", "<clear>", "\r\x1b[0K",
 		"<start>", fmt.Sprint(started.Unix()), "<end>", fmt.Sprint(started.Unix()+int64(n.data.number("duration"))),
 		"<sha>", n.text("commit.short_id"), "<ref>", n.text("ref"), "<project>", n.project().text("path_with_namespace"),
 	).Replace(log), nil
@@ -194,14 +198,16 @@ func (n *node) testSuites() []record {
 	for _, job := range where(n.jobs(), "status", "success", "failed") {
 		cases := each(job.script().Tests, func(test string) record {
 			class, name, _ := strings.Cut(test, " ")
-			result := record{"status": "success", "name": name, "classname": class, "execution_time": 0.01, "system_output": nil, "stack_trace": nil}
+			result := record{"status": "success", "name": name, "classname": class, "execution_time": 0.01}
+			result["system_output"], result["stack_trace"] = nil, nil
 			if f := job.failure(); f != nil && f.Tests[name] != "" {
 				return result.with(record{"status": "failed", "system_output": f.Tests[name]})
 			}
 			return result
 		})
 		if len(cases) > 0 {
-			suites = append(suites, tally(cases).with(record{"name": job.data["name"], "build_ids": []any{job.data["id"]}, "test_cases": cases}))
+			suite := record{"name": job.data["name"], "build_ids": []any{job.data["id"]}, "test_cases": cases}
+			suites = append(suites, tally(cases).with(suite))
 		}
 	}
 	return suites
@@ -222,6 +228,7 @@ func testSummary(n *node, _ record) (any, error) {
 		delete(suite, "test_cases")
 	}
 	return record{"test_suites": suites, "total": record{
-		"time": all["total_time"], "count": all["total_count"], "success": all["success_count"], "failed": all["failed_count"], "skipped": 0, "error": 0,
+		"time": all["total_time"], "count": all["total_count"], "success": all["success_count"],
+		"failed": all["failed_count"], "skipped": 0, "error": 0,
 	}}, nil
 }

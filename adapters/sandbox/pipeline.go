@@ -20,14 +20,15 @@ const (
 )
 
 // plan reads a CI file and returns its jobs in the order of their stages. It
-// knows stage, script, trigger:include, allow_failure and when:manual.
+// knows stage, script, tags, trigger:include, allow_failure and when:manual.
 func plan(text string) (jobs []record, problem string) {
 	var config record
 	if err := yaml.Unmarshal([]byte(text), &config); err != nil {
 		return nil, "Invalid configuration format: " + strings.TrimPrefix(err.Error(), "yaml: ")
 	}
 	stages := record{"stages": []string{"build", "test", "deploy"}}.with(config).texts("stages")
-	keywords := strings.Fields("stages default variables workflow include image services cache before_script after_script")
+	keywords := strings.Fields(`stages default variables workflow include image services cache
+		before_script after_script`)
 	for _, name := range slices.Sorted(maps.Keys(config)) {
 		job := record{"stage": "test"}.with(asRecord(config[name])).with(record{"name": name})
 		switch {
@@ -36,7 +37,8 @@ func plan(text string) (jobs []record, problem string) {
 		case !job.has("script") && !job.has("trigger") && !job.has("extends"):
 			return nil, fmt.Sprintf("jobs:%s config should implement the script:, run:, or trigger: keyword", name)
 		case !slices.Contains(stages, job.text("stage")):
-			return nil, fmt.Sprintf("%s job: chosen stage %s does not exist; available stages are .pre, %s, .post", name, job.text("stage"), strings.Join(stages, ", "))
+			return nil, fmt.Sprintf("%s job: chosen stage %s does not exist; available stages are .pre, %s, .post",
+				name, job.text("stage"), strings.Join(stages, ", "))
 		}
 		jobs = append(jobs, job.with(record{"rank": slices.Index(stages, job.text("stage"))}))
 	}
@@ -48,15 +50,26 @@ func plan(text string) (jobs []record, problem string) {
 
 func lint(n *node, p record) (any, error) {
 	content := cmp.Or(p.text("content"), n.tree(cmp.Or(p.text("content_ref"), p.text("sha")))[ciFile])
-	if _, problem := plan(content); problem != "" {
-		return &reply{status: http.StatusOK, body: record{"valid": false, "errors": []string{problem}, "warnings": []string{}, "merged_yaml": nil}}, nil
+	none := []string{}
+	result := record{"valid": true, "errors": none, "warnings": none, "includes": none, "merged_yaml": content}
+	_, problem := plan(content)
+	switch {
+	case content == "" && p.flag("dry_run"):
+		problem = "Missing CI config file"
+	case content == "":
+		problem = "Please provide content of .gitlab-ci.yml"
 	}
-	return &reply{status: http.StatusOK, body: record{"valid": true, "errors": []string{}, "warnings": []string{}, "merged_yaml": content}}, nil
+	if problem != "" {
+		result = result.with(record{"valid": false, "errors": []string{problem}, "merged_yaml": nil})
+	}
+	return &reply{status: http.StatusOK, body: result}, nil
 }
 
 // run starts a pipeline in a project from one of a commit's files.
 func (n *node) run(commit *node, ref, source, file string) *node {
-	pipeline := n.add("pipelines", record{"sha": commit.data["id"], "ref": ref, "source": source, "tag": n.find("tags", ref) != nil})
+	pipeline := n.add("pipelines", record{
+		"sha": commit.data["id"], "ref": ref, "source": source, "tag": n.find("tags", ref) != nil,
+	})
 	jobs, problem := plan(commit.files[file])
 	if problem != "" {
 		pipeline.set(record{"status": "failed", "yaml_errors": problem, "finished_at": n.now()})
@@ -70,6 +83,7 @@ func (n *node) run(commit *node, ref, source, file string) *node {
 func (n *node) addJob(spec record) *node {
 	job := n.add("jobs", spec.pick("name stage").with(n.data.pick("ref tag")).with(record{
 		"allow_failure": spec.flag("allow_failure") || spec.text("when") == "manual",
+		"tag_list":      append([]string{}, spec.texts("tags")...),
 		"commit":        n.commit().data.pick("id short_id title author_name"),
 	}))
 	job.private = spec.with(record{"retried": false})
@@ -134,7 +148,8 @@ func (n *node) step() {
 	broken := func(job *node) bool { return job.text("status") == "failed" && !job.data.flag("allow_failure") }
 	busy := func(job *node) bool { return unfinished(job.data) }
 	for _, job := range where(jobs, "status", "created", "pending") {
-		earlier := keep(jobs, func(other *node) bool { return other.private.number("rank") < job.private.number("rank") })
+		rank := job.private.number("rank")
+		earlier := keep(jobs, func(other *node) bool { return other.private.number("rank") < rank })
 		switch {
 		case job.text("status") == "pending":
 			job.startJob()
@@ -175,6 +190,10 @@ func (n *node) become(status string) {
 }
 
 func (n *node) startJob() {
+	if !n.hasRunner() {
+		n.set(record{"status": "pending", "queued_duration": n.data.number("queued_duration") + int(liveStep.Seconds())})
+		return
+	}
 	n.become("running")
 	if n.isBridge() && n.parent.text("source") != "parent_pipeline" {
 		file := cmp.Or(n.private.text("trigger.include.local"), n.private.text("trigger.include"))

@@ -1,6 +1,10 @@
 package catalog
 
-import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+import (
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/ci"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
+)
 
 var templateActions = []action.Action{
 	{ID: "template.ci_yml_get", Tool: "gitlab_get_ci_yml_template", Route: "GET /templates/gitlab_ci_ymls/{key}",
@@ -28,9 +32,11 @@ var templateActions = []action.Action{
 		Summary: "List the open source license templates", View: templateView, Next: list{"template.license_get"},
 		Placeless: true},
 	{ID: "template.lint", Tool: "gitlab_ci_lint", Kind: read, Route: "POST /projects/{project_id}/ci/lint",
-		Summary: "Validate CI YAML that you pass in: lint a .gitlab-ci.yml before committing it", View: lintView},
+		Summary: "Validate CI YAML that you pass in: lint a .gitlab-ci.yml before committing it", View: lintView,
+		Run: ci.Lint, MayUse: list{workflow.ProjectRoute}},
 	{ID: "template.lint_project", Tool: "gitlab_ci_lint_project", Route: "GET /projects/{project_id}/ci/lint",
-		Summary: "Validate the .gitlab-ci.yml that is committed in a project, with its includes", View: lintView},
+		Summary: "Validate the .gitlab-ci.yml that is committed in a project, with its includes", View: lintView,
+		Params: ci.LintProjectParams, Run: ci.Lint, MayUse: list{workflow.ProjectRoute}},
 	{ID: "template.project_template_get", Tool: "gitlab_get_project_template", Route: "GET /projects/{project_id}/templates/{template_type}/{key}",
 		Summary: "Read an issue, merge request or file template that a project offers", View: templateView},
 	{ID: "template.project_template_list", Tool: "gitlab_list_project_templates", Route: "GET /projects/{project_id}/templates/{template_type}",

@@ -24,7 +24,7 @@ type bench struct {
 func main() {
 	binaries := flag.String("bin", "bin/bench", "the folder that holds our binaries and floor")
 	binary := flag.String("server", "gitlab-mcp-server", "which of our binaries to measure")
-	only := flag.String("only", "start,calls,jobs,http,growth", "the parts to run")
+	only := flag.String("only", "start,calls,jobs,http,growth,logs", "the parts to run")
 	rounds := flag.Int("rounds", 10, "how many turns each server takes")
 	flag.Parse()
 
@@ -37,6 +37,7 @@ func main() {
 
 	b.header()
 	parts := map[string]func(){"start": b.startUp, "calls": b.calls, "jobs": b.wholeJobs, "http": b.overHTTP, "growth": b.growth}
+	parts["logs"] = b.logScores // last, since it prints a table of its own
 	for name := range strings.SplitSeq(*only, ",") {
 		if parts[name] == nil {
 			check(fmt.Errorf("there is no part %q", name))

@@ -1,65 +1,11 @@
 package ci_test
 
 import (
-	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
 )
-
-func TestLatestFallsBackToTheNewestPipeline(t *testing.T) {
-	g := coretest.NewGitLab(t).InProject("1")
-	g.On("GET /projects/1/pipelines/latest", 200, `{"id":4,"sha":"new"}`)
-	coretest.Fields(t, g.Call("pipeline.latest", `{}`), "id", "4", "fallback_note", "")
-
-	g.On("GET /projects/1/pipelines/latest", 403, `{"message":"403 Forbidden"}`).On("GET /projects/1", 200, `{"default_branch":"trunk"}`)
-	g.Handle("GET /projects/1/pipelines", func(r *core.Request) (*core.Response, error) {
-		if r.Query.Get("ref") != "trunk" {
-			return coretest.Respond(200, `[]`), nil
-		}
-		return coretest.Respond(200, `[{"id":3,"sha":"old"}]`), nil
-	})
-	coretest.Has(t, g.Call("pipeline.latest", `{}`), `"id":3`, "fallback_note", "!head_sha")
-	g.On("GET /projects/1/repository/commits/trunk", 200, `{"id":"new"}`)
-	coretest.Fields(t, g.Call("pipeline.latest", `{}`), "id", "3", "sha", "old", "head_sha", "new")
-	g.Fail("pipeline.latest", `{"ref":"idle"}`, core.NotFound, `"idle"`)
-}
-
-// statuses answers with each status in turn, and then keeps to the last.
-func statuses(g *coretest.GitLab, route string, turns ...string) {
-	g.Handle(route, func(*core.Request) (*core.Response, error) {
-		status := turns[0]
-		turns = turns[min(1, len(turns)-1):]
-		if status == "down" {
-			return coretest.Respond(502, ""), nil
-		}
-		return coretest.Respond(200, `{"id":4,"status":"`+status+`"}`), nil
-	})
-}
-
-func TestWait(t *testing.T) {
-	g := coretest.NewGitLab(t).InProject("1")
-	var polls []string
-	g.Progress = coretest.Progress(func(done, _ int64, message string) { polls = append(polls, fmt.Sprint(done, " ", message)) })
-	statuses(g, "GET /projects/1/pipelines/4", "pending", "down", "running", "failed")
-	coretest.Fields(t, g.Call("pipeline.wait", `{"pipeline_id":4,"interval_seconds":10}`), "status", "failed", "waited_seconds", "30", "timed_out", "")
-	if want := []string{"1 pending", "2 pending", "3 running", "4 failed"}; !slices.Equal(polls, want) {
-		t.Errorf("progress = %q", polls)
-	}
-
-	statuses(g, "GET /projects/1/jobs/4", "running")
-	result := g.Result("job.wait", `{"job_id":4,"interval_seconds":60}`)
-	coretest.Fields(t, result.Value, "status", "running", "waited_seconds", "50", "timed_out", "true")
-	coretest.Has(t, result.Text, "same call again")
-
-	statuses(g, "GET /projects/1/jobs/4", "manual")
-	coretest.Has(t, g.Call("job.wait", `{"job_id":4}`), "job.play", `"waited_seconds":0`)
-	g.Fail("job.wait", `{"job_id":5}`, core.NotFound)
-	g.Fail("job.wait", `{"job_id":4,"interval_seconds":1}`, core.Invalid, "5 to 60")
-	g.Fail("job.wait", `{"job_id":4,"timeout_seconds":3601}`, core.Invalid, "3600")
-}
 
 func TestCancelSaysWhenItCameTooLate(t *testing.T) {
 	g := coretest.NewGitLab(t).InProject("1")
@@ -78,8 +24,35 @@ func TestScheduleRunSucceedsEvenIfTheReadBackFails(t *testing.T) {
 
 func TestTestReportListsTheFailures(t *testing.T) {
 	g := nested(t)
-	coretest.Has(t, g.Result("pipeline.test_report", `{"project_id":2,"pipeline_id":12}`).Text, "TestDiscount", "!TestSum")
-	coretest.Has(t, g.Result("pipeline.test_report", `{"project_id":2,"pipeline_id":12,"all_cases":true}`).Text, "TestDiscount", "TestSum")
+	g.Call("pipeline.test_report", `{"project_id":2,"pipeline_id":12}`, "TestDiscount", "!TestSum")
+	g.Call("pipeline.test_report", `{"project_id":2,"pipeline_id":12,"all_cases":true}`, "TestDiscount", "TestSum")
+}
+
+// lib/api/ci/pipeline_schedules.rb takes an input of any of these types.
+func TestInputsKeepTheirTypes(t *testing.T) {
+	const inputs = `[{"name":"a","value":["x","y"]},{"name":"b","value":false},{"name":"c","value":3},` +
+		`{"name":"d","value":"true"}]`
+	const pipeline = `{"ref":"main","inputs":{"a":["x,y"],"b":false,"c":3,"d":"true"}}`
+	g := newGitLab(t)
+	g.On("PUT /projects/1/pipeline_schedules/3", 200, `{"id":3}`).On("POST /projects/1/pipeline", 201, `{"id":4}`)
+	g.Call("pipeline.schedule_update", `{"schedule_id":3,"inputs":`+inputs+"}")
+	g.Call("pipeline.create", pipeline)
+	g.Wrote(`{"inputs":`+inputs+"}", pipeline)
+}
+
+// lib/api/ci/triggers.rb refuses variables that are not text, and clears a description that is left out.
+func TestTriggers(t *testing.T) {
+	g := newGitLab(t)
+	g.On("POST /projects/1/trigger/pipeline", 201, `{"id":4}`)
+	g.Call("pipeline.trigger_run", `{"ref":"main","token":"t","variables":{"N":3,"DRY":true},"inputs":{"n":3}}`)
+	g.Wrote(`{"ref":"main","token":"t","variables":{"N":"3","DRY":"true"},"inputs":{"n":3}}`)
+	g.Fail("pipeline.trigger_update", `{"trigger_id":2}`, core.Invalid, "description")
+}
+
+func TestPipelinesByIIDOnAVersionThatCannotFilter(t *testing.T) {
+	g := running(t, "18.9.0")
+	g.On("GET /projects/1/pipelines", 200, `[{"id":40,"iid":4},{"id":30,"iid":3}]`)
+	coretest.Has(t, g.Call("pipeline.list", `{"iids":[3]}`), `"id":30`, `!"id":40`)
 }
 
 func TestScopeSelectsAVariableAndDoesNotMoveIt(t *testing.T) {
@@ -102,7 +75,8 @@ func TestScopeSelectsAVariableAndDoesNotMoveIt(t *testing.T) {
 		}
 
 		g.On("GET"+c.route+"/DB", 409, `{"message":"There are multiple variables with provided parameters."}`)
-		g.On("GET"+c.route, 200, `[{"key":"DB","environment_scope":"*"},{"key":"X","environment_scope":"dev"},{"key":"DB","environment_scope":"staging"}]`)
+		g.On("GET"+c.route, 200, `[{"key":"DB","environment_scope":"*"},{"key":"X","environment_scope":"dev"},
+			{"key":"DB","environment_scope":"staging"}]`)
 		g.Fail(c.prefix+"get", "{"+c.owner+`,"key":"DB"}`, core.Conflict, `environment_scope: "*", "staging".`)
 	}
 }

@@ -1,12 +1,11 @@
 package ci
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
@@ -17,175 +16,204 @@ var (
 		{Name: "project_id", Type: action.String, Required: true},
 		{Name: "pipeline_id", Type: action.Integer},
 		{Name: "merge_request_iid", Type: action.Integer, Doc: "Diagnose the newest pipeline of this merge request"},
-		{Name: "ref", Type: action.String, Doc: "Diagnose the newest pipeline of this branch or tag. Without any of the three, that of the default branch"},
+		{Name: "ref", Type: action.String, Doc: "Diagnose the newest pipeline of this branch or tag. " + noneNamed},
 	}
 	DiagnoseUses   = []string{"job.list", "job.list_bridges"}
-	DiagnoseMayUse = []string{
-		"pipeline.get", "pipeline.latest", "merge_request.get", "job.trace",
-		"pipeline.test_report_summary", "pipeline.test_report", "template.lint_project",
-	}
+	DiagnoseMayUse = slices.Concat(LocateMayUse, []string{
+		"pipeline.get", "pipeline.list", "job.trace", "pipeline.test_report_summary", "pipeline.test_report",
+		"template.lint_project", "runner.list_project", "runner.get",
+	})
 )
 
-// reportRoom keeps both forms of a diagnosis under 8 kB.
-const reportRoom = 6500
-
-type report struct {
-	Summary      string       `json:"summary"`
-	Pipeline     action.JSON  `json:"pipeline,omitempty"`
-	ConfigErrors []string     `json:"config_errors,omitempty"`
-	Failed       []*failedJob `json:"failed_jobs,omitempty"`
-	// Allowed failures did not make the pipeline fail.
-	Allowed []*failedJob `json:"allowed_failures,omitempty"`
-	// Omitted counts the failed jobs for which there was no room.
-	Omitted int      `json:"jobs_not_shown,omitempty"`
-	NotRead []string `json:"not_read,omitempty"`
+// diagnosis is the work of one call of Diagnose.
+type diagnosis struct {
+	report
+	env   action.Env
+	found *located
+	root  *run
+	// runs are the pipelines that were read, the root first.
+	runs    []*run
+	notices []string
 }
 
-// Diagnose explains why a pipeline failed, or why there is none.
+// Diagnose explains why a pipeline failed or waits, or why there is none.
 func Diagnose(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	if len(args.Only("pipeline_id", "merge_request_iid", "ref")) > 1 && !args.Has("pipeline_id") {
-		return action.Output{}, core.Errorf(core.Invalid, "Give merge_request_iid or ref, not both.")
-	}
-	project := args.Str("project_id")
-	pipeline, ref, err := findPipeline(ctx, env, args)
-	if err != nil {
+	d := &diagnosis{env: env}
+	if err := d.locate(ctx, args); err != nil {
 		return action.Output{}, err
 	}
-	var r report
-	if pipeline == "" {
-		r.Summary = "No pipeline has run for it. The usual causes are a missing .gitlab-ci.yml, rules that match no job, and [skip ci]."
-		r.lint(ctx, env, project, ref)
-		return action.Output{Value: action.Marshal(r)}, nil
+	if d.found.pipeline == "" {
+		d.Summary = "No pipeline has run for it. " +
+			"The usual causes are a missing CI configuration, rules that match no job, and [skip ci]."
+		d.checkConfig(ctx, d.found.ref)
+		return d.output(), ctx.Err()
 	}
-	if args.Has("merge_request_iid") { // a fork's pipeline runs in the fork
-		project = projectOf(env, pipeline, project)
-	}
-	root := &run{project: project, id: pipeline.Get("id")}
-	if err := r.walk(ctx, env, root); err != nil {
+	if err := d.walk(ctx); err != nil {
 		return action.Output{}, err
 	}
-	r.explain(ctx, env)
-	r.Pipeline = pick(pipeline, "id", "status", "ref", "sha", "fallback_note", "web_url")
-	r.conclude(ctx, env, root, pipeline)
-	r.fit(min(reportRoom, env.Room()))
-	return action.Output{Value: action.Marshal(r)}, ctx.Err()
+	together(
+		func() { d.found.checkHead(ctx, env) },
+		func() { d.readLogs(ctx) },
+		func() { d.readTests(ctx) },
+		func() { d.readHistory(ctx) },
+		func() { d.readRetries(ctx) },
+		func() { d.readRunners(ctx) },
+	)
+	d.Pipeline = pick(d.found.mark(d.found.pipeline),
+		"id", "status", "ref", "sha", "merge_request_iid", "fallback_note", "head_sha", "web_url")
+	d.conclude(ctx)
+	return d.output(), ctx.Err()
 }
 
-// findPipeline returns the pipeline that args name or, when none has run, the
-// ref for which it is missing.
-func findPipeline(ctx context.Context, env action.Env, args action.Args) (pipeline action.JSON, ref string, err error) {
-	switch {
-	case args.Has("pipeline_id"):
-		out, err := env.Call(ctx, "pipeline.get", args.Only("project_id", "pipeline_id"))
-		return out.Value, "", err
-	case args.Has("merge_request_iid"):
-		out, err := env.Call(ctx, "merge_request.get", args.Only("project_id", "merge_request_iid"))
-		if !out.Value.Has("head_pipeline.id") {
-			return "", out.Value.Str("source_branch"), err
+// locate finds the pipeline and reads its jobs. It reads those of the likely
+// pipeline while it makes sure, which saves a round trip.
+func (d *diagnosis) locate(ctx context.Context, args action.Args) (err error) {
+	var likely *run
+	var makeSure func()
+	if args.Has("pipeline_id") {
+		likely = &run{project: args.Str("project_id"), id: args.JSON("pipeline_id")}
+		makeSure = func() {
+			var out action.Output
+			out, err = d.env.Call(ctx, "pipeline.get", likely.args())
+			d.found = &located{pipeline: out.Value, project: likely.project}
 		}
-		return out.Value.Get("head_pipeline"), "", nil
+	} else {
+		finder := &locator{env: d.env}
+		if finder.subject, err = subjectOf(ctx, d.env, args); err != nil {
+			return err
+		}
+		if likely, err = d.guess(ctx, finder); err != nil {
+			return err
+		}
+		d.notices, makeSure = finder.notices, func() { d.found, err = finder.finish(ctx) }
 	}
-	out, err := env.Call(ctx, "pipeline.latest", args.Only("project_id", "ref"))
-	if noneHasRun(err) {
-		return "", args.Str("ref"), nil
+	if likely == nil {
+		makeSure()
+	} else {
+		together(makeSure, func() { likely.read(ctx, d.env) })
 	}
-	return out.Value, "", err
+	if err != nil || d.found.pipeline == "" {
+		return err
+	}
+	if d.root = likely; likely == nil || likely.id != d.found.pipeline.Get("id") {
+		d.root = &run{project: d.found.project, id: d.found.pipeline.Get("id")}
+		d.root.read(ctx, d.env)
+	}
+	return d.root.err
 }
 
-// projectOf names the project of a pipeline, by its path where that is known.
-func projectOf(env action.Env, pipeline action.JSON, fallback string) string {
-	if rest, ok := strings.CutPrefix(pipeline.Str("web_url"), env.BaseURL()+"/"); ok {
-		if path, _, ok := strings.Cut(rest, "/-/pipelines/"); ok {
-			return path
+// guess takes the locator's first step, and returns the likely pipeline or nil.
+func (d *diagnosis) guess(ctx context.Context, finder *locator) (likely *run, err error) {
+	var recent action.Output
+	together(
+		func() { err = finder.begin(ctx) },
+		func() { d.env.AtLeast(ctx, triggerJobsSince) }, // so that the jobs need not wait for the version
+		func() {
+			if finder.ref != "" {
+				args := action.Args{"project_id": finder.home(), "source": "merge_request_event", "per_page": 50}
+				recent, _ = d.env.Call(ctx, pipelinesRoute, args)
+			}
+		},
+	)
+	ownRefs := "refs/merge-requests/" + finder.request.Str("iid") + "/"
+	for _, pipeline := range recent.Value.Items("") {
+		if strings.HasPrefix(pipeline.Str("ref"), ownRefs) {
+			return &run{project: projectOf(d.env, pipeline, finder.home()), id: pipeline.Get("id")}, err
 		}
 	}
-	return cmp.Or(pipeline.Str("project_id"), fallback)
+	if finder.latest.Has("id") {
+		return &run{project: finder.project, id: finder.latest.Get("id")}, err
+	}
+	return nil, err
 }
 
 // conclude writes the summary, from our words and numbers alone.
-func (r *report) conclude(ctx context.Context, env action.Env, root *run, pipeline action.JSON) {
-	status := pipeline.Str("status")
-	switch {
+func (d *diagnosis) conclude(ctx context.Context) {
+	var sentences []string
+	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
+	if d.found.outdated {
+		say("The head commit has no pipeline, so this is about an earlier commit.")
+	}
+	say("%s", d.outcome(ctx))
+	if len(d.Pending) > 0 {
+		say("Jobs that wait to start: %d.", len(d.Pending))
+	}
+	if len(d.Allowed) > 0 {
+		say("Failures that do not fail the pipeline: %d.", len(d.Allowed))
+	}
+	if len(d.PassedOnRetry) > 0 {
+		say("Jobs that failed and then passed on a retry: %d.", len(d.PassedOnRetry))
+	}
+	if d.History != nil && d.History.SameCommitPassed != nil {
+		say("The same commit passed in another pipeline, so the cause may lie outside the code.")
+	} else if d.History != nil && d.History.PassedSince != nil {
+		say("A later commit has passed.")
+	}
+	d.Summary = strings.Join(sentences, " ")
+}
+
+func (d *diagnosis) outcome(ctx context.Context) string {
+	pipeline := d.found.pipeline
+	switch status := pipeline.Str("status"); {
 	case pipeline.Str("yaml_errors") != "":
-		r.Summary = "The CI configuration is invalid, so no job ran."
-		r.ConfigErrors = []string{shorten(pipeline.Str("yaml_errors"), 1000)}
-	case len(r.Failed) > 0:
-		r.Summary = fmt.Sprintf("Failed jobs: %d.", len(r.Failed))
-		if !settled(status) {
-			r.Summary += " The pipeline has not finished."
-		}
+		d.ConfigErrors = []string{d.quote(pipeline.Str("yaml_errors"), 1000)}
+		return "The CI configuration is invalid, so no job ran."
+	case len(d.Failed) > 0 && !settled(status):
+		return fmt.Sprintf("Failed jobs: %d. The pipeline has not finished.", len(d.Failed))
+	case len(d.Failed) > 0:
+		return fmt.Sprintf("Failed jobs: %d.", len(d.Failed))
 	case status == "success":
-		r.Summary = "The pipeline passed."
+		return "The pipeline passed."
 	case status == "manual":
-		r.Summary = "No job failed. The pipeline waits for a person to start a manual job."
+		return "No job failed. The pipeline waits for a person to start a manual job."
+	case status == "failed" && d.hasNoJobs(ctx):
+		if mergeRefKind(pipeline) == "" { // GitLab simulates pipelines only for branches and tags
+			d.checkConfig(ctx, pipeline.Str("ref"))
+		}
+		return "The pipeline failed and has no jobs. The usual causes are an invalid configuration, " +
+			"an unverified account and an external check (repository.commit_statuses)."
 	case status == "failed":
-		r.Summary = "The pipeline failed, but none of its jobs did. Look for an external check with repository.commit_statuses."
-		if jobs, err := env.Call(ctx, "job.list", root.args().With(action.Args{"per_page": 1})); err == nil && !jobs.Value.Has("0") && root.bridges == nil {
-			r.Summary = "The pipeline failed and has no jobs. The usual causes are an invalid configuration, an unverified account and an external check (repository.commit_statuses)."
-			r.lint(ctx, env, root.project, pipeline.Str("ref"))
-		}
+		return "The pipeline failed, but none of its jobs did. Look for an external check with repository.commit_statuses."
 	case settled(status):
-		r.Summary = "No job failed. The pipeline was " + status + "."
+		return "No job failed. The pipeline was " + status + "."
+	}
+	return "No job has failed so far."
+}
+
+func (d *diagnosis) hasNoJobs(ctx context.Context) bool {
+	jobs, err := d.env.Call(ctx, "job.list", d.root.args().With(action.Args{"per_page": 1}))
+	return err == nil && !jobs.Value.Has("0") && d.root.bridges == nil
+}
+
+func (d *diagnosis) output() action.Output {
+	next := d.nextSteps()
+	d.fit(min(reportRoom, d.env.Room()))
+	return action.Output{Value: action.Marshal(&d.report), Notices: d.notices, Next: next}
+}
+
+func (d *diagnosis) nextSteps() []string {
+	switch status := d.found.pipeline.Str("status"); {
+	case len(d.ConfigErrors) > 0:
+		return []string{"repository.file_get", "template.lint"}
+	case d.found.pipeline == "":
+		return []string{"pipeline.create"}
+	case len(d.Failed) > 0 && d.History.blamesCommits():
+		return []string{"job.trace", "repository.compare", "job.retry"}
+	case len(d.Failed) > 0:
+		return []string{"job.trace", "job.retry"}
+	case status == "failed":
+		return []string{"repository.commit_statuses"}
+	case len(d.Pending) > 0:
+		return []string{"pipeline.wait", "runner.list_project"}
+	case !settled(status):
+		return []string{"pipeline.wait"}
 	default:
-		r.Summary = "No job has failed so far. pipeline.wait waits for the end."
-	}
-	if len(r.Allowed) > 0 {
-		r.Summary += fmt.Sprintf(" Failures that do not fail the pipeline: %d.", len(r.Allowed))
+		return afterPipeline(status)
 	}
 }
 
-// lint simulates a pipeline for ref, which also finds rules that match no job.
-func (r *report) lint(ctx context.Context, env action.Env, project, ref string) {
-	out, err := env.Call(ctx, "template.lint_project", action.Args{"project_id": project, "content_ref": ref, "dry_run_ref": ref, "dry_run": true})
-	if err != nil {
-		r.NotRead = append(r.NotRead, unread("The CI configuration", err))
-	}
-	problems := out.Value.Items("errors")
-	for _, problem := range problems[:min(len(problems), 5)] {
-		r.ConfigErrors = append(r.ConfigErrors, shorten(problem.Str(""), 400))
-	}
-}
+// quote returns the start of a text of GitLab's. It masks first, since half a token would show.
+func (d *diagnosis) quote(text string, limit int) string { return shorten(d.env.Mask(text), limit) }
 
-// fit drops the least useful parts until the report takes room bytes.
-func (r *report) fit(room int) {
-	const few = 5
-	if more := len(r.NotRead) - few; more > 0 {
-		r.NotRead = append(r.NotRead[:few], fmt.Sprintf("And %d more.", more))
-	}
-	drop := func(jobs *[]*failedJob, keep int) {
-		for len(*jobs) > keep && (len(*jobs) > 20 || len(action.Marshal(r)) > room) {
-			*jobs = (*jobs)[:len(*jobs)-1]
-			r.Omitted++
-		}
-	}
-	drop(&r.Allowed, few)
-	drop(&r.Failed, maxExplained)
-	drop(&r.Allowed, 0)
-	drop(&r.Failed, 1)
-}
-
-func unread(what string, err error) string {
-	return what + ": " + shorten(strings.TrimPrefix(err.Error(), "pipeline.diagnose failed. "), 200)
-}
-
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "[...]"
-}
-
-func pick(object action.JSON, names ...string) action.JSON {
-	picked := action.JSON("{}")
-	for _, name := range names {
-		if object.Has(name) {
-			picked = picked.With(name, object.Get(name))
-		}
-	}
-	return picked
-}
-
-// noneHasRun tells Latest's own finding that there is no pipeline from GitLab's 404.
-func noneHasRun(err error) bool {
-	return core.ErrorCode(err) == core.NotFound && workflow.Status(err) == 0
-}
+// together runs the steps at the same time.
+func together(steps ...func()) { workflow.Each(steps, len(steps), func(step func()) { step() }) }

@@ -1,63 +1,96 @@
-// Package ci holds the pipeline, job and variable actions that need code.
+// Package ci holds the pipeline, job, environment and variable actions that need code.
 package ci
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
-// The look-ups of Latest.
-const (
-	pipelinesRoute = "GET /projects/{project_id}/pipelines"
-	pipelineRoute  = "GET /projects/{project_id}/pipelines/{pipeline_id}"
-	commitRoute    = "GET /projects/{project_id}/repository/commits/{sha}"
-)
-
-// LatestMayUse lists what Latest calls when it falls back.
-var LatestMayUse = []string{workflow.ProjectRoute, pipelinesRoute, pipelineRoute, commitRoute}
-
-// Latest returns the pipeline of a ref's head commit or, when that has none,
-// the newest pipeline of the ref.
+// Latest returns the pipeline of a ref's head commit, which is that of its open
+// merge request if it has one, or else the newest pipeline of the ref.
 func Latest(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	out, err := env.Send(ctx, args)
-	// GitLab answers 403 when the head commit has no pipeline.
-	if code := core.ErrorCode(err); code != core.Forbidden && code != core.NotFound {
-		return out, err
-	}
-	project, ref := args.Only("project_id"), args.Str("ref")
-	if ref == "" {
-		found, err := env.Call(ctx, workflow.ProjectRoute, project)
-		if err != nil {
-			return action.Output{}, err
-		}
-		if ref = found.Value.Str("default_branch"); ref == "" {
-			return action.Output{}, core.Errorf(core.NotFound, "The project has no branch yet, and so no pipeline.")
-		}
-	}
-	newest, err := env.Call(ctx, pipelinesRoute, project.With(action.Args{"ref": ref, "per_page": 1}))
-	if err != nil {
+	wanted := subject{project: args.Str("project_id"), ref: args.Str("ref")}
+	found, err := (&locator{subject: wanted, env: env, ownRoute: true}).locate(ctx)
+	switch {
+	case err != nil:
 		return action.Output{}, err
+	case found.pipeline == "":
+		return action.Output{}, errNoPipeline(found)
 	}
-	pipeline := newest.Value.Get("0")
-	if !pipeline.Has("id") {
-		return action.Output{}, core.Errorf(core.NotFound, "No pipeline has run for %q. Those of a merge request are under merge_request.pipelines.", ref)
+	return action.Output{Value: found.mark(found.pipeline), Next: afterPipeline(found.pipeline.Str("status"))}, nil
+}
+
+func errNoPipeline(found *located) error {
+	return core.Errorf(core.NotFound, "No pipeline has run for %q. pipeline.diagnose looks for the reason.", found.ref)
+}
+
+// settled reports whether a status stays until someone acts.
+func settled(status string) bool {
+	return slices.Contains([]string{"success", "failed", "canceled", "skipped", "manual"}, status)
+}
+
+// afterPipeline returns the steps that fit a pipeline's status.
+func afterPipeline(status string) []string {
+	switch status {
+	case "success", "skipped":
+		return []string{"job.list"}
+	case "failed":
+		return []string{"pipeline.diagnose"}
+	case "canceled":
+		return []string{"pipeline.retry"}
+	case "manual":
+		return []string{"job.list", "job.play"}
 	}
-	if whole, err := env.Call(ctx, pipelineRoute, project.With(action.Args{"pipeline_id": pipeline.Get("id")})); err == nil {
-		pipeline = whole.Value
+	return []string{"pipeline.wait", "pipeline.diagnose"}
+}
+
+// afterJob returns the steps that fit a job's status.
+func afterJob(status string) []string {
+	switch status {
+	case "failed", "canceled":
+		return []string{"job.trace", "job.retry"}
+	case "manual":
+		return []string{"job.play"}
+	case "success":
+		return []string{"job.trace"}
+	case "running":
+		return []string{"job.wait", "job.trace"}
 	}
-	if head, err := env.Call(ctx, commitRoute, project.With(action.Args{"sha": ref})); err == nil {
-		if head.Value.Str("id") == pipeline.Str("sha") {
-			return action.Output{Value: pipeline}, nil
+	return []string{"pipeline.diagnose"}
+}
+
+// BridgesRoute is the name that the list of trigger jobs has on every version.
+const BridgesRoute = "GET /projects/{project_id}/pipelines/{pipeline_id}/bridges"
+
+// TriggerJobs lists a pipeline's trigger jobs. The engine takes an instance
+// that does not tell its version for a new one, so a 404 may be the route's.
+func TriggerJobs(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	out, err := env.Send(ctx, args)
+	if core.ErrorCode(err) == core.NotFound && env.AtLeast(ctx, triggerJobsSince) {
+		return env.Call(ctx, BridgesRoute, args.Only("project_id", "pipeline_id", "scope", "page", "per_page"))
+	}
+	return out, err
+}
+
+const triggerJobsSince = "19.2"
+
+// Trigger starts a pipeline with a trigger token. GitLab refuses variables
+// that are not text, and a job would get them as text anyway.
+func Trigger(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	if variables, given := args["variables"].(map[string]any); given {
+		for name, value := range variables {
+			switch value.(type) {
+			case bool, json.Number:
+				variables[name] = fmt.Sprint(value)
+			}
 		}
-		pipeline = pipeline.With("head_sha", head.Value.Str("id"))
 	}
-	const note = "The head commit has no pipeline. This is the newest pipeline of the ref, for an earlier commit."
-	return action.Output{Value: pipeline.With("fallback_note", note)}, nil
+	return env.Send(ctx, args)
 }
 
 // Cancel cancels a pipeline or a job. GitLab answers 200 even when there was
@@ -65,7 +98,7 @@ func Latest(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 func Cancel(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
 	out, err := env.Send(ctx, args)
 	if status := out.Value.Str("status"); slices.Contains([]string{"success", "failed", "skipped"}, status) {
-		out.Notices = append(out.Notices, fmt.Sprintf("It had already finished with status %s, and that stands.", status))
+		out.Notices = append(out.Notices, "It had already finished with status "+status+", and that stands.")
 	}
 	return out, err
 }
@@ -80,7 +113,8 @@ func RunSchedule(ctx context.Context, env action.Env, args action.Args) (action.
 	if schedule, err := env.Call(ctx, "pipeline.schedule_get", args.Only("project_id", "schedule_id")); err == nil {
 		out.Value = schedule.Value
 	}
-	out.Notices = append(out.Notices, "The run is queued. Its pipeline appears shortly in pipeline.schedule_list_triggered_pipelines.")
+	out.Notices = append(out.Notices,
+		"The run is queued. Its pipeline appears shortly in pipeline.schedule_list_triggered_pipelines.")
 	return out, nil
 }
 
@@ -93,11 +127,13 @@ func TestReport(ctx context.Context, env action.Env, args action.Args) (action.O
 		return out, err
 	}
 	for i, suite := range suites {
-		suites[i] = suite.With("test_cases", slices.DeleteFunc(suite.Items("test_cases"), func(test action.JSON) bool {
-			return test.Str("status") != "failed" && test.Str("status") != "error"
-		}))
+		suites[i] = suite.With("test_cases", slices.DeleteFunc(suite.Items("test_cases"), didNotFail))
 	}
 	out.Value = out.Value.With("test_suites", suites)
 	out.Notices = append(out.Notices, "Only failed tests are listed. all_cases=true lists the rest too.")
 	return out, nil
+}
+
+func didNotFail(test action.JSON) bool {
+	return test.Str("status") != "failed" && test.Str("status") != "error"
 }

@@ -10,15 +10,26 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
+var (
+	scopeParam = action.Param{
+		Name: "environment_scope", Type: action.String,
+		Doc: "Selects the variable when several have this key, such as production or *",
+	}
+	filterParam = action.Param{
+		Name: "filter", Type: action.Object, Doc: "Not needed: environment_scope sets it",
+		Fields: []action.Param{{Name: "environment_scope", Type: action.String}},
+	}
+	newScopeParam = action.Param{
+		Name: "new_environment_scope", Type: action.String, Local: true,
+		Doc: "Moves the variable to this environment scope",
+	}
+)
+
 // ScopeParams are the parameters with which Scoped selects a variable, and
 // RescopeParams those of an update, which can also change the scope.
 var (
-	ScopeParams   = RescopeParams[:2:2]
-	RescopeParams = []action.Param{
-		{Name: "environment_scope", Type: action.String, Doc: "Selects the variable when several have this key, such as production or *"},
-		{Name: "filter", Type: action.Object, Doc: "Not needed: environment_scope sets it", Fields: []action.Param{{Name: "environment_scope", Type: action.String}}},
-		{Name: "new_environment_scope", Type: action.String, Local: true, Doc: "Moves the variable to this environment scope"},
-	}
+	ScopeParams   = []action.Param{scopeParam, filterParam}
+	RescopeParams = []action.Param{scopeParam, filterParam, newScopeParam}
 )
 
 // Scoped returns the code of an action on one variable. GitLab takes a plain
@@ -32,7 +43,8 @@ func Scoped(list string) action.Func {
 		}
 		out, err := env.Send(ctx, sent)
 		if conflict := workflow.Failure(err); conflict.Code == core.Conflict && !sent.Has("filter") {
-			conflict.Message = "Several variables have the key " + strconv.Quote(args.Str("key")) + ". Choose one with environment_scope"
+			conflict.Message = "Several variables have the key " + strconv.Quote(args.Str("key")) +
+				". Choose one with environment_scope"
 			if scopes := scopesOf(ctx, env, list, args); scopes != nil {
 				conflict.Message += ": " + strings.Join(scopes, ", ")
 			}
@@ -45,7 +57,9 @@ func Scoped(list string) action.Func {
 
 func scopesOf(ctx context.Context, env action.Env, list string, args action.Args) []string {
 	var scopes []string
-	variables, _ := workflow.Pages(ctx, env, list, args.Only("project_id", "group_id").With(action.Args{"per_page": 100}), 10)
+	const mostPages = 10
+	owner := args.Only("project_id", "group_id").With(action.Args{"per_page": 100})
+	variables, _ := workflow.Pages(ctx, env, list, owner, mostPages)
 	for _, variable := range variables.Value.Items("") {
 		if variable.Str("key") == args.Str("key") {
 			scopes = append(scopes, strconv.Quote(variable.Str("environment_scope")))

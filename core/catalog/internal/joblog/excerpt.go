@@ -3,6 +3,7 @@ package joblog
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -17,16 +18,51 @@ var windDown = []string{
 	"after_script", "archive_cache_on_failure", "upload_artifacts_on_failure", "cleanup_file_variables",
 }
 
-// Excerpt returns the numbered lines that best explain a failed job, in at most
-// room bytes: the command that failed, what stands out in its output, the end
-// of that output, and the runner's last word.
-func Excerpt(log io.Reader, room int) (string, error) {
+// Digest is what is kept of a failed job's log: the lines that may explain it.
+type Digest struct {
+	// candidates has the hottest first.
+	candidates []entry
+	lines      int
+}
+
+// NewDigest reads a log to its end. It passes each line through mask before it cuts it.
+func NewDigest(ctx context.Context, log io.Reader, mask func(string) string) (*Digest, error) {
 	script := newScript()
-	total, err := scan(log, script.add)
+	total, err := scan(ctx, log, func(l line) { script.add(l.masked(mask)) })
 	if err != nil {
-		return "", brokenOff(err, total)
+		return nil, err
 	}
-	return render(script.candidates(), room), nil
+	candidates := script.candidates()
+	slices.SortStableFunc(candidates, hottestFirst)
+	return &Digest{candidates: candidates, lines: total}, nil
+}
+
+// Empty reports whether the log had no line.
+func (d *Digest) Empty() bool { return d.lines == 0 }
+
+// Garbled reports whether some of the text was not UTF-8.
+func (d *Digest) Garbled() bool {
+	return slices.ContainsFunc(d.candidates, func(e entry) bool { return garbled(e.text) })
+}
+
+// Excerpt returns the numbered lines that best explain the failure, in at most
+// room bytes of JSON: the command that failed, what stands out in its output,
+// the end of that output, and the runner's last word. A text is shown once.
+func (d *Digest) Excerpt(room int) string {
+	var chosen []entry
+	seen := map[string]bool{"": true}
+	for _, e := range d.candidates {
+		text := strings.TrimSpace(e.text)
+		if size := cost(e.String()); e.heat >= cold && size <= room && !seen[text] {
+			chosen, room, seen[text] = append(chosen, e), room-size, true
+		}
+	}
+	slices.SortFunc(chosen, inLogOrder)
+	texts := make([]string, len(chosen))
+	for i, e := range chosen {
+		texts[i] = e.String()
+	}
+	return strings.Join(texts, "\n")
 }
 
 // script follows a job's commands through its log.
@@ -99,25 +135,6 @@ func squeeze(to, text []byte) []byte {
 		}
 	}
 	return to
-}
-
-// render fills the room with the hottest lines, each text once, in the log's order.
-func render(candidates []entry, room int) string {
-	slices.SortStableFunc(candidates, hottestFirst)
-	var chosen []entry
-	seen := map[string]bool{"": true}
-	for _, e := range candidates {
-		text := strings.TrimSpace(e.text)
-		if size := cost(e.String()); e.heat >= cold && size <= room && !seen[text] {
-			chosen, room, seen[text] = append(chosen, e), room-size, true
-		}
-	}
-	slices.SortFunc(chosen, inLogOrder)
-	texts := make([]string, len(chosen))
-	for i, e := range chosen {
-		texts[i] = e.String()
-	}
-	return strings.Join(texts, "\n")
 }
 
 func (e entry) String() string { return fmt.Sprintf("%d: %s", e.number, e.text) }

@@ -1,10 +1,24 @@
 package joblog
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 )
+
+func unmasked(text string) string { return text }
+
+func excerpt(t *testing.T, log string, room int) string {
+	t.Helper()
+	digest, err := NewDigest(t.Context(), strings.NewReader(log), unmasked)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return digest.Excerpt(room)
+}
 
 // asJob wraps a command's output as a runner does, between misleading noise.
 func asJob(command, output string, stamped bool) string {
@@ -46,16 +60,16 @@ func TestExcerptFindsTheCause(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, stamped := range []bool{false, true} {
-			got, err := Excerpt(strings.NewReader(asJob(c.command, string(output), stamped)), 900)
-			if err != nil || len(got) > 900 {
-				t.Errorf("%s: %d bytes, %v", c.file, len(got), err)
+			got := excerpt(t, asJob(c.command, string(output), stamped), 900)
+			if len(got) > 900 {
+				t.Errorf("%s: %d bytes", c.file, len(got))
 			}
 			for _, want := range append(c.want, "$ "+c.command, "Job failed: exit code 1") {
 				if !strings.Contains(got, want) {
 					t.Errorf("%s lacks %q:\n%s", c.file, want, got)
 				}
 			}
-			for _, noise := range []string{"extract cache", "optional tool", "shutting down", "No files to upload", "\x1b", stamp} {
+			for _, noise := range []string{"extract cache", "optional tool", "shutting down", "No files", "\x1b", stamp} {
 				if strings.Contains(got, noise) {
 					t.Errorf("%s shows %q:\n%s", c.file, noise, got)
 				}
@@ -66,14 +80,42 @@ func TestExcerptFindsTheCause(t *testing.T) {
 
 func TestExcerptWithoutAKnownTool(t *testing.T) {
 	filler := strings.Repeat("copying a file\n", 300)
-	for _, c := range []struct{ name, log, want string }{
-		{"no telling word", asJob("./check.sh", filler+"README is out of date\n", false), "README is out of date"},
-		{"a mere mention", asJob("./deploy.sh", filler+"upload of app.tar failed\n"+filler, false), "upload of app.tar failed"},
-		{"exit after the fact", asJob("lint || rc=1", "a.c:1:2: error: bad\n"+filler+"$ exit $rc\n", false), "error: bad"},
-		{"before the script", "Pulling image\nERROR: Preparation failed: no such image\nERROR: Job failed (system failure)\n", "no such image"},
+	var namesakes, noise strings.Builder
+	for i := range 6000 {
+		fmt.Fprintf(&namesakes, "  \u2713 handles an error of kind %c%c\nlib/Error.pm\n", 'a'+i%26, 'a'+i/26%26)
+		fmt.Fprintf(&noise, "level=error msg=\"retry failed\" try=%d\n", i)
+	}
+	for name, c := range map[string]struct{ output, want string }{
+		"no telling word":     {filler + "README is out of date\n", "README is out of date"},
+		"a mere mention":      {filler + "upload of app.tar failed\n" + filler, "upload of app.tar failed"},
+		"only a colour":       {filler + "\x1b[1;31mREADME is stale\x1b[0m\n" + filler, "README is stale"},
+		"harmless mentions":   {"FAIL sums\n  95 is less than 99\n" + namesakes.String(), "95 is less than 99"},
+		"a logged error":      {noise.String() + "disk quota: write failed\n" + noise.String(), "disk quota"},
+		"a tool's own prompt": {"Error: no lock file\n$ rimraf dist\n" + filler, "no lock file"},
+		"exit after the fact": {"a.c:1:2: error: bad\n" + filler + "\x1b[32;1m$ exit $rc\x1b[0;m\n", "error: bad"},
 	} {
-		if got, _ := Excerpt(strings.NewReader(c.log), 900); !strings.Contains(got, c.want) {
-			t.Errorf("%s lacks %q:\n%s", c.name, c.want, got)
+		if got := excerpt(t, asJob("./check.sh", c.output, false), 900); !strings.Contains(got, c.want) {
+			t.Errorf("%s lacks %q:\n%s", name, c.want, got)
 		}
+	}
+	early := "Pulling image\nERROR: Preparation failed: no such image\nERROR: Job failed (system failure)\n"
+	if got := excerpt(t, early, 900); !strings.Contains(got, "no such image") {
+		t.Errorf("a failure before the script:\n%s", got)
+	}
+}
+
+func TestDigestKeepsABoundedPartOfALogFullOfClues(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var log strings.Builder
+	log.WriteString("\x1b[31mFATAL a.c:1: cannot go on\x1b[0m\n")
+	for range 10 * maxKept {
+		fmt.Fprintf(&log, "it got %s\n", strconv.FormatUint(random.Uint64(), 36))
+	}
+	digest, err := NewDigest(t.Context(), strings.NewReader(log.String()), unmasked)
+	if err != nil || len(digest.candidates) > maxKept+tailLines+2 {
+		t.Fatalf("%d candidates, %v", len(digest.candidates), err)
+	}
+	if got := digest.Excerpt(4000); !strings.HasPrefix(got, "1: FATAL") {
+		t.Errorf("the strongest clue is gone:\n%s", got)
 	}
 }

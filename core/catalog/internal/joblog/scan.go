@@ -5,12 +5,13 @@ package joblog
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/lazy"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 )
 
 // maxLine is the number of bytes of one line that are kept and searched.
@@ -27,17 +28,24 @@ type line struct {
 	colours colours
 }
 
-// colours is a set of the colours that mean something in a log.
-type colours uint8
-
-const (
-	red colours = 1 << iota
-	green
-)
+// masked returns the line as a result may show it. Colour codes are out by now,
+// so they cannot hide a token, and nothing has been cut off that could.
+func (l line) masked(mask func(string) string) line {
+	// What maxLine left of a token may be too short to be recognised.
+	const longestStump = 64
+	wasCut := len(l.text) == maxLine
+	if text := mask(string(l.text)); text != string(l.text) {
+		l.text = []byte(text)
+	}
+	if wasCut {
+		l.text = l.text[:max(0, len(l.text)-longestStump)]
+	}
+	return l
+}
 
 // scan calls visit for each line and returns how many there were.
-func scan(log io.Reader, visit func(line)) (int, error) {
-	reader := bufio.NewReaderSize(log, maxLine)
+func scan(ctx context.Context, log io.Reader, visit func(line)) (int, error) {
+	reader := bufio.NewReaderSize(cancellable{ctx, log}, maxLine)
 	screen := screen{visit: visit}
 	for lineStart := true; ; {
 		chunk, err := reader.ReadSlice('\n')
@@ -55,9 +63,28 @@ func scan(log io.Reader, visit func(line)) (int, error) {
 			screen.endLine()
 			return screen.lines, nil
 		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
-			return screen.lines, err
+			return screen.lines, brokenOff(ctx, err, screen.lines)
 		}
 	}
+}
+
+type cancellable struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.Reader.Read(p)
+}
+
+func brokenOff(ctx context.Context, err error, lines int) error {
+	if ctx.Err() != nil || core.ErrorCode(err) != core.Internal {
+		return err
+	}
+	return core.Errorf(core.Unavailable, "The log broke off after %d lines (%v). Try again.", lines, err)
 }
 
 // cutStamp removes the runner's prefix: a time, a stream number, O or E, and a
@@ -77,134 +104,6 @@ func cutStamp(text []byte) (rest []byte, continues bool) {
 		return text, false
 	}
 	return text[len(shape):], text[last] == '+'
-}
-
-// escape is how far into a terminal escape sequence the screen is.
-type escape int
-
-const (
-	outside   escape = iota
-	begun            // after ESC
-	control          // after ESC [, until a letter
-	osCommand        // after ESC ], until BEL or ESC
-)
-
-const (
-	bell = 0x07
-	esc  = 0x1b
-	del  = 0x7f
-)
-
-// screen is a terminal with one line.
-type screen struct {
-	visit   func(line)
-	lines   int
-	text    []byte
-	section string
-	escape  escape
-	// number is the last one in a control sequence.
-	number int
-	// pen is the present colour, and chosenPen what it becomes if the control
-	// sequence sets colours. used holds those of the line's text.
-	pen, chosenPen, used colours
-	// open is set once a line has begun, marked when it held a section marker,
-	// and returned when the next text overwrites it.
-	open, marked, returned bool
-}
-
-func (s *screen) write(chunk []byte) {
-	for len(chunk) > 0 {
-		plain := 0
-		for s.escape == outside && plain < len(chunk) && printable(chunk[plain]) {
-			plain++
-		}
-		if plain == 0 {
-			s.obey(chunk[0])
-			chunk = chunk[1:]
-			continue
-		}
-		if s.returned {
-			s.text, s.returned, s.used = s.text[:0], false, 0
-		}
-		s.used |= s.pen
-		s.text = append(s.text, chunk[:min(plain, maxLine-len(s.text))]...)
-		chunk = chunk[plain:]
-	}
-}
-
-func printable(c byte) bool { return c >= ' ' && c != del || c == '\t' }
-
-// obey takes a control character or a byte of an escape sequence.
-func (s *screen) obey(c byte) {
-	switch {
-	case c == esc:
-		s.escape = begun
-	case c == '\r':
-		s.escape = outside
-		s.returned = !s.cutMarker()
-	case s.escape == begun && c == '[':
-		s.escape, s.number, s.chosenPen = control, 0, s.pen
-	case s.escape == begun && c == ']':
-		s.escape = osCommand
-	case s.escape == control && c >= '0' && c <= '9':
-		s.number = min(s.number*10+int(c-'0'), 1000)
-	case s.escape == control && c == ';':
-		s.chooseColour()
-	case s.escape == control && c == 'm':
-		s.chooseColour()
-		s.escape, s.pen = outside, s.chosenPen
-	case s.escape == control && c == 'G' && s.number < 2:
-		s.escape, s.returned = outside, true
-	case s.escape == control && c >= '@', s.escape == begun && c >= '0', c == bell:
-		s.escape = outside
-	}
-}
-
-// chooseColour takes one number of a sequence that may set colours.
-func (s *screen) chooseColour() {
-	switch n := s.number; {
-	case n == 31 || n == 91 || n == 41: // red, bright red, and a red background
-		s.chosenPen = red
-	case n == 32:
-		s.chosenPen = green
-	case n == 0 || n >= 30 && n <= 39 || n >= 90 && n <= 97 || n == 49:
-		s.chosenPen = 0
-	}
-	s.number = 0
-}
-
-var marker = lazy.Regexp(`section_(start|end):\d+:([\w.-]+)(\[[^\]]*\])?$`)
-
-// cutMarker removes a section marker from the end of the text.
-func (s *screen) cutMarker() bool {
-	const longest = 300
-	from := max(0, len(s.text)-longest)
-	if s.returned || !bytes.Contains(s.text[from:], []byte("section_")) {
-		return false
-	}
-	match := marker().FindSubmatch(s.text[from:])
-	if match == nil {
-		return false
-	}
-	begins, name := string(match[1]) == "start", string(match[2])
-	s.text = s.text[:len(s.text)-len(match[0])]
-	if len(s.text) > 0 { // output without a final line break ran into the marker
-		s.endLine()
-	}
-	if begins {
-		s.section = name
-	}
-	s.open, s.marked = true, true
-	return true
-}
-
-func (s *screen) endLine() {
-	if s.open && (len(s.text) > 0 || !s.marked) {
-		s.lines++
-		s.visit(line{number: s.lines, text: s.text, section: s.section, colours: s.used})
-	}
-	s.text, s.escape = s.text[:0], outside
-	s.open, s.marked, s.returned, s.used = false, false, false, 0
 }
 
 // clip returns at most about limit bytes of text from offset on, as valid
@@ -232,3 +131,6 @@ func cost(text string) int {
 	}
 	return size
 }
+
+// garbled reports whether a clipped text had bytes that are not UTF-8.
+func garbled(text string) bool { return strings.Contains(text, "\ufffd") }

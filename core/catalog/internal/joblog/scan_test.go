@@ -2,6 +2,7 @@ package joblog
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,7 +19,7 @@ const stamp = "2026-03-01T10:00:00.000000Z "
 func cleaned(t testing.TB, log io.Reader) []string {
 	t.Helper()
 	var lines []string
-	total, err := scan(log, func(l line) { lines = append(lines, string(l.text)) })
+	total, err := scan(t.Context(), log, func(l line) { lines = append(lines, string(l.text)) })
 	if err != nil || total != len(lines) {
 		t.Fatalf("scan = %d, %v after %d lines", total, err, len(lines))
 	}
@@ -39,7 +40,12 @@ var scanCases = []struct {
 	{"markers", "section_start:1:a[collapsed=true]\r\x1b[0KHead\nsection_end:2:a\r\x1b[0K\nz\n", []string{"Head", "z"}},
 	{"text before a marker", "boomsection_end:2:a\r\x1b[0Ksection_start:2:b\r\x1b[0KNext\n", []string{"boom", "Next"}},
 	{"quoted marker", "$ echo section_start:1:a\n", []string{"$ echo section_start:1:a"}},
-	{"timestamps", stamp + "00O section_start:1:a\r\n" + stamp + "00O+\x1b[0KHe\n" + stamp + "00O+ad\n" + stamp + "01E \n" + stamp + "01E oops\n", []string{"Head", "", "oops"}},
+	{
+		"timestamps",
+		stamp + "00O section_start:1:a\r\n" + stamp + "00O+\x1b[0KHe\n" + stamp + "00O+ad\n" +
+			stamp + "01E \n" + stamp + "01E oops\n",
+		[]string{"Head", "", "oops"},
+	},
 	{"a program's own timestamp", stamp + "ERR disk\n" + stamp + "INFO up\n", []string{stamp + "ERR disk", stamp + "INFO up"}},
 	{"giant line", strings.Repeat("x", 5*maxLine) + "\nz", []string{strings.Repeat("x", maxLine), "z"}},
 	{"giant progress", strings.Repeat("working\r", maxLine) + "done\n", []string{"done"}},
@@ -55,8 +61,18 @@ func TestScan(t *testing.T) {
 
 func TestScanReportsABrokenStream(t *testing.T) {
 	broken := errors.New("reset")
-	if _, err := scan(io.MultiReader(strings.NewReader("a\n"), iotest.ErrReader(broken)), func(line) {}); !errors.Is(err, broken) {
+	log := io.MultiReader(strings.NewReader("a\n"), iotest.ErrReader(broken))
+	if _, err := scan(t.Context(), log, func(line) {}); err == nil || !strings.Contains(err.Error(), "reset") {
 		t.Errorf("err = %v", err)
+	}
+}
+
+func TestCancellingStopsAScan(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	lines, err := scan(ctx, generated(50e6), func(line) { cancel() })
+	if !errors.Is(err, context.Canceled) || lines > 1000 {
+		t.Errorf("%v after %d lines", err, lines)
 	}
 }
 
@@ -100,8 +116,8 @@ func FuzzScan(f *testing.F) {
 				t.Errorf("line %q", text)
 			}
 		}
-		if text, err := Excerpt(bytes.NewReader(log), 300); err != nil || len(text) > 300 || !utf8.ValidString(text) {
-			t.Errorf("Excerpt = %q, %v", text, err)
+		if text := excerpt(t, string(log), 300); len(text) > 300 || !utf8.ValidString(text) {
+			t.Errorf("Excerpt = %q", text)
 		}
 	})
 }
@@ -123,14 +139,14 @@ func generated(size int) io.Reader {
 }
 
 func BenchmarkLargeLog(b *testing.B) {
-	q := query{end: 1 << 40, context: 2, room: usualRoom}
+	q := query{end: 1 << 40, context: 2, room: usualRoom, mask: unmasked}
 	for _, read := range []struct {
 		name string
 		run  func(io.Reader) error
 	}{
-		{"tail", func(log io.Reader) error { _, err := q.backward(log); return err }},
-		{"search", func(log io.Reader) error { _, err := q.search(log, "timeout"); return err }},
-		{"excerpt", func(log io.Reader) error { _, err := Excerpt(log, 1400); return err }},
+		{"tail", func(log io.Reader) error { _, err := q.backward(b.Context(), log); return err }},
+		{"search", func(log io.Reader) error { _, err := q.search(b.Context(), log, "timeout"); return err }},
+		{"excerpt", func(log io.Reader) error { _, err := NewDigest(b.Context(), log, unmasked); return err }},
 	} {
 		for _, size := range []int{50e6, 500e6} {
 			b.Run(fmt.Sprintf("%s/%dMB", read.name, size/1e6), func(b *testing.B) {

@@ -95,7 +95,8 @@ func (s *step) add(number int, text []byte, red bool) {
 	if s.lines >= tailLines && next.nearClue {
 		s.keep(next.take())
 	}
-	next.entry = entry{number: number, index: s.lines, block: s.block, signs: found, shape: shape, nth: s.shapes.add(shape)}
+	next.entry = entry{number: number, index: s.lines, block: s.block, signs: found, shape: shape}
+	next.nth = s.shapes.add(shape)
 	next.buffer, next.nearClue = append(next.buffer[:0], text...), s.lines < s.keepUntil
 	if found&^harmless != 0 && next.nth <= commonplace {
 		for i := max(0, s.lines-linesBefore); i <= s.lines; i++ {
@@ -103,7 +104,8 @@ func (s *step) add(number int, text []byte, red bool) {
 		}
 		s.keepUntil = s.lines + linesAfter
 	}
-	s.complained = s.complained || found&(headline|harmless) == headline
+	complains := found.has(headline) || found.has(place) && found.has(alarm|doubt)
+	s.complained = s.complained || complains && !found.has(harmless)
 	s.lines++
 }
 

@@ -27,7 +27,9 @@ var TraceParams = []action.Param{
 	{Name: "tail_lines", Type: action.Integer, Local: true, Doc: "Show this many lines from the end"},
 	{Name: "search", Type: action.String, Local: true, Doc: "Show only lines with this text, in any case. Not a regular expression, but | separates alternatives"},
 	{Name: "context_lines", Type: action.Integer, Local: true, Default: "2", Doc: "Lines to show around each match of search, up to 20"},
-	{Name: "byte_offset", Doc: "Read the raw log from this byte on. Lines then count from there"},
+	// A range of bytes could hold a token without the prefix by which it is masked.
+	{Name: "byte_offset", Hidden: true},
+	{Name: "byte_limit", Hidden: true},
 }
 
 // part is the piece of a log that a call gets.
@@ -40,14 +42,17 @@ type part struct {
 }
 
 // query is a checked request for a part.
-type query struct{ start, end, tail, context, room int }
+type query struct {
+	start, end, tail, context, room int
+	mask                            func(string) string
+}
 
 // Trace answers with the end of a job's log, a range of its lines or the
 // lines that match a search.
 func Trace(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
 	q := query{
 		start: args.Int("start_line"), end: cmp.Or(args.Int("end_line"), math.MaxInt), tail: args.Int("tail_lines"),
-		context: args.Int("context_lines"), room: env.Room() - 200,
+		context: args.Int("context_lines"), room: env.Room() - 200, mask: env.Mask,
 	}
 	searching := args.Str("search") != ""
 	switch {
@@ -67,30 +72,30 @@ func Trace(ctx context.Context, env action.Env, args action.Args) (action.Output
 	defer log.Close()
 	switch {
 	case searching:
-		return q.search(log, args.Str("search"))
+		return q.search(ctx, log, args.Str("search"))
 	case q.start > 0:
-		return q.forward(log)
+		return q.forward(ctx, log)
 	}
-	return q.backward(log)
+	return q.backward(ctx, log)
 }
 
 // width is how much of a line is shown, so that one always fits.
 func (q query) width() int { return max(40, min(shownLine, q.room/4)) }
 
 // forward takes lines from q.start until the room is used.
-func (q query) forward(log io.Reader) (action.Output, error) {
+func (q query) forward(ctx context.Context, log io.Reader) (action.Output, error) {
 	var kept []string
 	room := q.room
-	total, err := scan(log, func(l line) {
+	total, err := scan(ctx, log, func(l line) {
 		if l.number >= q.start && l.number <= q.end && room >= 0 {
-			text := clip(l.text, 0, q.width())
+			text := clip(l.masked(q.mask).text, 0, q.width())
 			if room -= cost(text); room >= 0 || kept == nil {
 				kept = append(kept, text)
 			}
 		}
 	})
 	if err != nil {
-		return action.Output{}, brokenOff(err, total)
+		return action.Output{}, err
 	}
 	if q.start > max(total, 1) {
 		return action.Output{}, core.Errorf(core.Invalid, "start_line is %d, but the log has %d lines.", q.start, total)
@@ -104,21 +109,21 @@ func (q query) forward(log io.Reader) (action.Output, error) {
 }
 
 // backward takes the lines that lead up to q.end.
-func (q query) backward(log io.Reader) (action.Output, error) {
+func (q query) backward(ctx context.Context, log io.Reader) (action.Output, error) {
 	var kept []string
 	room := q.room
-	total, err := scan(log, func(l line) {
+	total, err := scan(ctx, log, func(l line) {
 		if l.number > q.end {
 			return
 		}
-		text := clip(l.text, 0, q.width())
+		text := clip(l.masked(q.mask).text, 0, q.width())
 		kept, room = append(kept, text), room-cost(text)
 		for len(kept) > 1 && (room < 0 || q.tail > 0 && len(kept) > q.tail) {
 			kept, room = kept[1:], room+cost(kept[0])
 		}
 	})
 	if err != nil {
-		return action.Output{}, brokenOff(err, total)
+		return action.Output{}, err
 	}
 	last := min(q.end, total)
 	out := window(total, last, kept)
@@ -139,15 +144,16 @@ func window(total, last int, kept []string) action.Output {
 }
 
 // search numbers its lines as grep does: "7:" for a match, "8-" for context.
-func (q query) search(log io.Reader, wanted string) (action.Output, error) {
+func (q query) search(ctx context.Context, log io.Reader, wanted string) (action.Output, error) {
 	needles := bytes.FieldsFunc(bytes.ToLower([]byte(wanted)), func(r rune) bool { return r == '|' })
 	var kept, before []string
 	matches, after, resume, room := 0, 0, 0, q.room
 	keep := func(text string) { kept, room = append(kept, text), room-cost(text) }
-	total, err := scan(log, func(l line) {
+	total, err := scan(ctx, log, func(l line) {
 		if l.number < q.start || l.number > q.end {
 			return
 		}
+		l = l.masked(q.mask)
 		at := indexAny(bytes.ToLower(l.text), needles)
 		if at >= 0 {
 			matches++
@@ -175,7 +181,7 @@ func (q query) search(log io.Reader, wanted string) (action.Output, error) {
 		}
 	})
 	if err != nil {
-		return action.Output{}, brokenOff(err, total)
+		return action.Output{}, err
 	}
 	out := action.Output{Value: action.Marshal(part{TotalLines: total, Matches: &matches, Content: strings.Join(kept, "\n")})}
 	if resume > 0 {
@@ -200,11 +206,4 @@ func around(text []byte, offset, width int) string {
 		return clip(text, 0, width)
 	}
 	return clip(text, max(0, min(offset, len(text))-width/2), width)
-}
-
-func brokenOff(err error, lines int) error {
-	if core.ErrorCode(err) != core.Internal {
-		return err
-	}
-	return core.Errorf(core.Unavailable, "The log broke off after %d lines (%v). Try again.", lines, err)
 }
