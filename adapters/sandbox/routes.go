@@ -126,6 +126,7 @@ func routes() map[string]handler {
 		"GET projects ci/lint":              lint,
 		"POST projects ci/lint":             lint,
 	}
+	maps.Copy(table, runnerRoutes())
 	for route, serve := range maps.Clone(table) {
 		words := strings.Fields(route)
 		for kind := range strings.SplitSeq(words[1], ",") {

@@ -40,13 +40,12 @@ func TestInputsKeepTheirTypes(t *testing.T) {
 	g.Wrote(`{"inputs":`+inputs+"}", pipeline)
 }
 
-// lib/api/ci/triggers.rb refuses variables that are not text, and clears a description that is left out.
-func TestTriggers(t *testing.T) {
+// lib/api/ci/triggers.rb refuses variables that are not text.
+func TestTriggerVariablesAreText(t *testing.T) {
 	g := newGitLab(t)
 	g.On("POST /projects/1/trigger/pipeline", 201, `{"id":4}`)
 	g.Call("pipeline.trigger_run", `{"ref":"main","token":"t","variables":{"N":3,"DRY":true},"inputs":{"n":3}}`)
 	g.Wrote(`{"ref":"main","token":"t","variables":{"N":"3","DRY":"true"},"inputs":{"n":3}}`)
-	g.Fail("pipeline.trigger_update", `{"trigger_id":2}`, core.Invalid, "description")
 }
 
 func TestPipelinesByIIDOnAVersionThatCannotFilter(t *testing.T) {

@@ -10,14 +10,14 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
-// LintProjectParams gives the older names of the refs of a project's lint.
-var LintProjectParams = []action.Param{
-	{Name: "content_ref", Older: &action.Older{Wire: "sha"}},
-	{Name: "dry_run_ref", Older: &action.Older{Wire: "ref"}},
-}
+// LintProjectParams gives the older name of the ref that is simulated.
+var LintProjectParams = []action.Param{{Name: "dry_run_ref", Older: &action.Older{Wire: "ref"}}}
 
 // Lint validates the configuration in a call, or a project's own.
 func Lint(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	if args.Has("content_ref") && !env.AtLeast(ctx, "16.10") { // The older name has a version of its own.
+		args = args.With(action.Args{"sha": args["content_ref"], "content_ref": nil})
+	}
 	out, err := env.Send(ctx, args)
 	// A static check reads only the project's own file. A simulation looks where a pipeline would.
 	if !args.Has("content") && strings.HasPrefix(out.Value.Str("errors.0"), "Please provide content of") {

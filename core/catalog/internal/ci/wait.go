@@ -93,7 +93,9 @@ func (w *pipelineWatch) look(ctx context.Context) (action.JSON, error) {
 
 // poll looks until the status settles. Running out of time is a result, and so
 // is a failed pipeline.
-func poll(ctx context.Context, env action.Env, args action.Args, look func() (action.JSON, error)) (action.Output, error) {
+func poll(
+	ctx context.Context, env action.Env, args action.Args, look func() (action.JSON, error),
+) (action.Output, error) {
 	interval, timeout := args.Int("interval_seconds"), args.Int("timeout_seconds")
 	if interval < 5 || interval > 60 || timeout < 1 || timeout > 3600 {
 		const ranges = "interval_seconds must be from 5 to 60, and timeout_seconds from 1 to 3600."
@@ -123,7 +125,7 @@ func poll(ctx context.Context, env action.Env, args action.Args, look func() (ac
 			return ended(out, env.Now().Sub(start)), nil
 		}
 		switch err := env.Sleep(ctx, min(pause, left)); {
-		case core.ErrorCode(err) == core.Timeout && ctx.Err() == nil: // the server is stopping
+		case core.ErrorCode(err) == core.Timeout: // the server is stopping
 			return ended(out, env.Now().Sub(start)), nil
 		case err != nil:
 			return action.Output{}, err

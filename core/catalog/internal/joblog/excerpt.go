@@ -85,7 +85,7 @@ func (s *script) add(l line) {
 	s.squeezed = squeeze(s.squeezed[:0], l.text)
 	switch text := s.squeezed; {
 	case startsWith(text, "ERROR: Job failed"):
-		s.verdict = entry{number: l.number, text: clip(l.text, 0, 2*excerptLine), heat: essential}
+		s.verdict = entry{number: l.number, text: clip(l.text, 2*excerptLine), heat: essential}
 	case s.over:
 	case len(text) == 0:
 		s.last.endBlock()
@@ -93,7 +93,7 @@ func (s *script) add(l line) {
 		if s.last.complained {
 			s.last, s.suspect = s.suspect, s.last
 		}
-		s.last.restart(entry{number: l.number, text: clip(text, 0, excerptLine), heat: essential})
+		s.last.restart(entry{number: l.number, text: clip(text, excerptLine), heat: essential})
 	default:
 		s.last.add(l.number, text, l.colours&red != 0)
 	}

@@ -29,16 +29,11 @@ type line struct {
 }
 
 // masked returns the line as a result may show it. Colour codes are out by now,
-// so they cannot hide a token, and nothing has been cut off that could.
+// so they cannot hide a token.
 func (l line) masked(mask func(string) string) line {
-	// What maxLine left of a token may be too short to be recognised.
-	const longestStump = 64
-	wasCut := len(l.text) == maxLine
-	if text := mask(string(l.text)); text != string(l.text) {
+	whole := string(l.text)
+	if text := mask(whole); text != whole {
 		l.text = []byte(text)
-	}
-	if wasCut {
-		l.text = l.text[:max(0, len(l.text)-longestStump)]
 	}
 	return l
 }
@@ -106,21 +101,16 @@ func cutStamp(text []byte) (rest []byte, continues bool) {
 	return text[len(shape):], text[last] == '+'
 }
 
-// clip returns at most about limit bytes of text from offset on, as valid
-// UTF-8, with an ellipsis where something was left out.
-func clip(text []byte, offset, limit int) string {
-	end := min(len(text), offset+limit)
-	for i := 1; i < utf8.UTFMax && end < len(text) && end > offset && !utf8.RuneStart(text[end]); i++ {
+// clip returns at most limit bytes of text as valid UTF-8, and an ellipsis if there is more.
+func clip(text []byte, limit int) string {
+	if len(text) <= limit {
+		return strings.ToValidUTF8(string(text), "\ufffd")
+	}
+	end := limit
+	for end > limit-utf8.UTFMax && !utf8.RuneStart(text[end]) {
 		end--
 	}
-	shown := strings.ToValidUTF8(string(text[offset:end]), "\ufffd")
-	if offset > 0 {
-		shown = "[...]" + shown
-	}
-	if end < len(text) {
-		shown += "[...]"
-	}
-	return shown
+	return clip(text[:end], limit) + "[...]"
 }
 
 // cost is the room that a line takes in a JSON string.

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"testing/iotest"
 	"unicode/utf8"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
 const stamp = "2026-03-01T10:00:00.000000Z "
@@ -47,7 +49,7 @@ var scanCases = []struct {
 		[]string{"Head", "", "oops"},
 	},
 	{"a program's own timestamp", stamp + "ERR disk\n" + stamp + "INFO up\n", []string{stamp + "ERR disk", stamp + "INFO up"}},
-	{"giant line", strings.Repeat("x", 5*maxLine) + "\nz", []string{strings.Repeat("x", maxLine), "z"}},
+	{"giant line", strings.Repeat("x", 5*maxLine) + "\nz", []string{strings.Repeat("x", maxLine-64), "z"}},
 	{"giant progress", strings.Repeat("working\r", maxLine) + "done\n", []string{"done"}},
 }
 
@@ -139,13 +141,21 @@ func generated(size int) io.Reader {
 }
 
 func BenchmarkLargeLog(b *testing.B) {
-	q := query{end: 1 << 40, context: 2, room: usualRoom, mask: unmasked}
+	trace := func(args action.Args) func(io.Reader) error {
+		return func(log io.Reader) error {
+			q, err := parseQuery(args, usualRoom, unmasked)
+			if err == nil {
+				_, err = q.read(b.Context(), log)
+			}
+			return err
+		}
+	}
 	for _, read := range []struct {
 		name string
 		run  func(io.Reader) error
 	}{
-		{"tail", func(log io.Reader) error { _, err := q.backward(b.Context(), log); return err }},
-		{"search", func(log io.Reader) error { _, err := q.search(b.Context(), log, "timeout"); return err }},
+		{"tail", trace(nil)},
+		{"search", trace(action.Args{"search": "timeout"})},
 		{"excerpt", func(log io.Reader) error { _, err := NewDigest(b.Context(), log, unmasked); return err }},
 	} {
 		for _, size := range []int{50e6, 500e6} {

@@ -2,6 +2,7 @@ package joblog
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/lazy"
 )
@@ -134,10 +135,23 @@ func (s *screen) cutMarker() bool {
 }
 
 func (s *screen) endLine() {
+	if len(s.text) == maxLine {
+		s.text = withoutStump(s.text)
+	}
 	if s.open && (len(s.text) > 0 || !s.marked) {
 		s.lines++
 		s.visit(line{number: s.lines, text: s.text, section: s.section, colours: s.used})
 	}
 	s.text, s.escape = s.text[:0], outside
 	s.open, s.marked, s.returned, s.used = false, false, false, 0
+}
+
+// withoutStump drops the end of the last word of a line that was cut.
+// It may be the start of a token, and too little of one to be recognised.
+func withoutStump(text []byte) []byte {
+	const longestStump = 64
+	rest := bytes.TrimRightFunc(text[len(text)-longestStump:], func(r rune) bool {
+		return r < utf8.RuneSelf && (isLetter(byte(r)) || isDigit(byte(r)) || r == '-' || r == '_' || r == '.')
+	})
+	return text[:len(text)-longestStump+len(rest)]
 }

@@ -75,7 +75,7 @@ type slot struct {
 
 func (s *slot) take() entry {
 	taken := s.entry
-	taken.text = clip(s.buffer, 0, excerptLine)
+	taken.text = clip(s.buffer, excerptLine)
 	return taken
 }
 

@@ -26,8 +26,10 @@ func withLines(t *testing.T, n int) *coretest.GitLab {
 func TestTraceGivesTheEndByDefault(t *testing.T) {
 	result := withLines(t, 20000).Result("job.trace", `{"job_id":7}`)
 	start := result.Value.Int("start_line")
-	coretest.Fields(t, result.Value, "total_lines", "20000", "end_line", "20000", "next_call.params.end_line", fmt.Sprint(start-1))
-	if content := result.Value.Str("content"); !strings.HasPrefix(content, fmt.Sprintf("line %d\n", start)) || !strings.HasSuffix(content, "line 20000") {
+	coretest.Fields(t, result.Value, "total_lines", "20000", "end_line", "20000",
+		"next_call.params.end_line", fmt.Sprint(start-1))
+	content := result.Value.Str("content")
+	if !strings.HasPrefix(content, fmt.Sprintf("line %d\n", start)) || !strings.HasSuffix(content, "line 20000") {
 		t.Errorf("content = %.100q", content)
 	}
 	if size := max(len(result.Value), len(result.Text)); size < 8000 || size > 10000 {
@@ -50,7 +52,11 @@ func TestTraceSelections(t *testing.T) {
 	} {
 		coretest.Fields(t, g.Call("job.trace", `{"job_id":7,`+args+`}`), "content", want, "total_lines", "30")
 	}
-	for _, args := range []string{`"start_line":31`, `"start_line":5,"end_line":4`, `"tail_lines":-1`, `"tail_lines":1,"search":"a"`, `"context_lines":21`} {
+	for _, args := range []string{
+		`"start_line":31`, `"start_line":5,"end_line":4`, `"tail_lines":-1`, `"tail_lines":1,"search":"a"`,
+		`"search":"a","context_lines":21`, `"search":"` + strings.Repeat("a|", 50000) + `"`,
+		`"byte_offset":9`, `"charset":"klingon"`, `"charset":"utf-16le"`,
+	} {
 		g.Fail("job.trace", `{"job_id":7,`+args+`}`, core.Invalid)
 	}
 	coretest.Has(t, withLines(t, 0).Result("job.trace", `{"job_id":7}`).Text, "The log is empty")
@@ -88,7 +94,34 @@ func TestTraceShowsAMatchInsideAGiantLine(t *testing.T) {
 func TestTraceThatBreaksOffIsAnError(t *testing.T) {
 	g := coretest.NewGitLab(t).InProject("1")
 	g.Handle(trace, func(*core.Request) (*core.Response, error) {
-		return &core.Response{Status: 200, Body: io.NopCloser(io.MultiReader(strings.NewReader("a\nb\n"), iotest.ErrReader(io.ErrUnexpectedEOF)))}, nil
+		body := io.MultiReader(strings.NewReader("a\nb\n"), iotest.ErrReader(io.ErrUnexpectedEOF))
+		return &core.Response{Status: 200, Body: io.NopCloser(body)}, nil
 	})
 	g.Fail("job.trace", `{"job_id":7}`, core.Unavailable, "broke off")
+}
+
+// lib/api/ci/jobs.rb sends a log's bytes as they are stored.
+func TestTraceInAnotherCharset(t *testing.T) {
+	g := coretest.NewGitLab(t).InProject("1")
+	g.On(trace, 200, "\x1b[31m\x83\x47\x83\x89\x81\x5b\x1b[0m\n", "content-type", "text/plain")
+	g.Call("job.trace", `{"job_id":7}`, "not UTF-8", "charset")
+	g.Call("job.trace", `{"job_id":7,"charset":"shift_jis"}`, "エラー", "!not UTF-8")
+	g.Call("job.trace", `{"job_id":7,"charset":"shift_jis","search":"エラー"}`, "1: エラー")
+
+	g.On(trace, 200, "\xff\xfeo\x00k\x00\n\x00", "content-type", "text/plain")
+	coretest.Fields(t, g.Call("job.trace", `{"job_id":7}`), "content", "ok")
+}
+
+func TestTraceNeitherCutsNorProbesAToken(t *testing.T) {
+	const secret = "Zq8vK2mW9xT4bN7cR1dY"
+	for _, padding := range []int{0, 485, 985, 64<<10 - 20} {
+		g := coretest.NewGitLab(t).InProject("1")
+		g.On(trace, 200, "before\n"+strings.Repeat(".", padding)+" key glpat-\x1b[1m"+secret+"\n")
+		for _, args := range []string{`"tail_lines":2`, `"start_line":1`, `"search":"before"`, `"search":"key"`} {
+			g.Call("job.trace", `{"job_id":7,`+args+`}`, "!"+secret[:3])
+		}
+		for _, guess := range []string{"glpat-" + secret[:2], secret[3:9]} {
+			coretest.Fields(t, g.Call("job.trace", `{"job_id":7,"search":"`+guess+`"}`), "matches", "0")
+		}
+	}
 }
