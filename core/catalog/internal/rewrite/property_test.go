@@ -163,7 +163,8 @@ func TestReadChangeAndWriteBack(t *testing.T) {
 // editOf quotes up to three whole lines from the place on, with whatever placeholders they have.
 func (w writer) editOf(shown string, r *rand.Rand) action.Args {
 	quoted := old
-	lines := strings.SplitAfter(shown[strings.Index(shown, old):], "\n")
+	_, after, _ := strings.Cut(shown, old)
+	lines := strings.SplitAfter(old+after, "\n")
 	if count := min(r.IntN(4), len(lines)-1); count > 0 {
 		quoted = strings.ReplaceAll(strings.Join(lines[:count], ""), "\r", "")
 	}
