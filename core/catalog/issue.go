@@ -11,7 +11,7 @@ var issueActions = []action.Action{
 		Summary: "Open a new issue, bug report or task in a project", View: issueView, Next: list{"issue.list", "issue.update", "issue.note_create"},
 		Effects: effects{quickActions}},
 	{ID: "issue.create_todo", Tool: "gitlab_issue_create_todo", Route: "POST /projects/{project_id}/issues/{issue_iid}/todo",
-		Summary: "Put an issue on my to-do list as a reminder", View: todoView, Next: list{"user.todo_list"}},
+		Summary: "Put an issue on my to-do list as a reminder", View: todoView, Next: list{"user.todo_list"}, Effects: routine},
 	{ID: "issue.delete", Tool: "gitlab_issue_delete", Route: "DELETE /projects/{project_id}/issues/{issue_iid}",
 		Summary: "Delete an issue for good, with its comments (to finish one, close it instead)"},
 	{ID: "issue.discussion_add_note", Tool: "gitlab_add_issue_discussion_note", Route: "POST /projects/{project_id}/issues/{issue_iid}/discussions/{discussion_id}/notes",
@@ -31,7 +31,7 @@ var issueActions = []action.Action{
 		Summary: "Edit one reply in a thread of an issue", View: noteView, Params: params{{Name: "body", Required: true}},
 		Effects: effects{quickActions}},
 	{ID: "issue.emoji_issue_create", Tool: "gitlab_issue_emoji_create", Route: "POST /projects/{project_id}/issues/{issue_iid}/award_emoji",
-		Summary: "React to an issue with an emoji, such as a thumbs up vote", View: emojiView, Next: list{"issue.emoji_issue_list"}, Params: emojiName},
+		Summary: "React to an issue with an emoji, such as a thumbs up vote", View: emojiView, Next: list{"issue.emoji_issue_list"}, Params: emojiName, Effects: routine},
 	{ID: "issue.emoji_issue_delete", Tool: "gitlab_issue_emoji_delete", Route: "DELETE /projects/{project_id}/issues/{issue_iid}/award_emoji/{award_id}",
 		Summary: "Take back an emoji reaction to an issue"},
 	{ID: "issue.emoji_issue_get", Tool: "gitlab_issue_emoji_get", Route: "GET /projects/{project_id}/issues/{issue_iid}/award_emoji/{award_id}",
@@ -39,7 +39,7 @@ var issueActions = []action.Action{
 	{ID: "issue.emoji_issue_list", Tool: "gitlab_issue_emoji_list", Route: "GET /projects/{project_id}/issues/{issue_iid}/award_emoji",
 		Summary: "List the emoji reactions and votes on an issue, with who gave them", View: emojiView},
 	{ID: "issue.emoji_issue_note_create", Tool: "gitlab_issue_note_emoji_create", Route: "POST /projects/{project_id}/issues/{issue_iid}/notes/{note_id}/award_emoji",
-		Summary: "React to a comment on an issue with an emoji", View: emojiView, Next: list{"issue.emoji_issue_note_list"}, Params: emojiName},
+		Summary: "React to a comment on an issue with an emoji", View: emojiView, Next: list{"issue.emoji_issue_note_list"}, Params: emojiName, Effects: routine},
 	{ID: "issue.emoji_issue_note_delete", Tool: "gitlab_issue_note_emoji_delete", Route: "DELETE /projects/{project_id}/issues/{issue_iid}/notes/{note_id}/award_emoji/{award_id}",
 		Summary: "Take back an emoji reaction to a comment on an issue"},
 	{ID: "issue.emoji_issue_note_get", Tool: "gitlab_issue_note_emoji_get", Route: "GET /projects/{project_id}/issues/{issue_iid}/notes/{note_id}/award_emoji/{award_id}",
@@ -73,7 +73,7 @@ var issueActions = []action.Action{
 	{ID: "issue.iteration_list_project", Tool: "gitlab_list_project_iterations", Tier: premium, Route: "GET /projects/{project_id}/iterations",
 		Summary: "List the iterations (sprints) that a project inherits from its groups", View: iterationView},
 	{ID: "issue.link_create", Tool: "gitlab_issue_link_create", Route: "POST /projects/{project_id}/issues/{issue_iid}/links",
-		Summary: "Link two issues as related, or mark one as blocking or blocked by the other", View: issueLinkView, Next: list{"issue.link_list"}},
+		Summary: "Link two issues as related, or mark one as blocking or blocked by the other", View: issueLinkView, Next: list{"issue.link_list"}, Effects: routine},
 	{ID: "issue.link_delete", Tool: "gitlab_issue_link_delete", Route: "DELETE /projects/{project_id}/issues/{issue_iid}/links/{issue_link_id}",
 		Summary: "Unlink two related or blocking issues", View: issueLinkView, Next: list{"issue.link_list"}},
 	{ID: "issue.link_get", Tool: "gitlab_issue_link_get", Route: "GET /projects/{project_id}/issues/{issue_iid}/links/{issue_link_id}",
@@ -89,7 +89,8 @@ var issueActions = []action.Action{
 	{ID: "issue.list_group", Tool: "gitlab_issue_list_group", Route: "GET /groups/{group_id}/issues",
 		Summary: "List the issues of all projects in a group and its subgroups", View: issueView, Next: list{"issue.get"}, Run: issuable.List},
 	{ID: "issue.move", Tool: "gitlab_issue_move", Route: "POST /projects/{project_id}/issues/{issue_iid}/move",
-		Summary: "Move an issue to another project, closing the original", View: issueView, Next: list{"issue.get"}},
+		Summary: "Move an issue to another project, closing the original", View: issueView, Next: list{"issue.get"},
+		Effects: effects{sends("the issue and its comments to another project, whose readers will see them, and closes the original")}},
 	{ID: "issue.mrs_closing", Tool: "gitlab_issue_mrs_closing", Route: "GET /projects/{project_id}/issues/{issue_iid}/closed_by",
 		Summary: "List the merge requests that will close an issue when they merge", View: issuableHitView, Next: list{"merge_request.get"}},
 	{ID: "issue.mrs_related", Tool: "gitlab_issue_mrs_related", Route: "GET /projects/{project_id}/issues/{issue_iid}/related_merge_requests",
@@ -105,16 +106,17 @@ var issueActions = []action.Action{
 		Summary: "Read the comments and activity of an issue as a flat list", View: noteView, Next: list{"issue.note_create"}},
 	{ID: "issue.note_update", Tool: "gitlab_issue_note_update", Route: "PUT /projects/{project_id}/issues/{issue_iid}/notes/{note_id}",
 		Summary: "Edit the text of a comment on an issue", View: noteView, Next: list{"issue.note_get"}, Params: params{{Name: "body", Required: true}},
-		Effects: effects{quickActions}},
+		Effects: effects{quickActions, publishesNote}},
 	{ID: "issue.participants", Tool: "gitlab_issue_participants", Route: "GET /projects/{project_id}/issues/{issue_iid}/participants",
 		Summary: "List the people involved in an issue", View: userView},
 	{ID: "issue.reorder", Tool: "gitlab_issue_reorder", Route: "PUT /projects/{project_id}/issues/{issue_iid}/reorder",
-		Summary: "Move an issue up or down in the manual order of a list or board", View: issueView},
+		Summary: "Move an issue up or down in the manual order of a list or board", View: issueView, Effects: routine},
 	{ID: "issue.spent_time_add", Tool: "gitlab_issue_spent_time_add", Route: "POST /projects/{project_id}/issues/{issue_iid}/add_spent_time",
 		Summary: "Log time spent working on an issue", View: timeStatsView, Next: list{"issue.time_stats_get"},
 		Effects: effects{quickActions}},
 	{ID: "issue.spent_time_reset", Tool: "gitlab_issue_spent_time_reset", Route: "POST /projects/{project_id}/issues/{issue_iid}/reset_spent_time",
-		Summary: "Reset the time logged on an issue to zero", View: timeStatsView},
+		Summary: "Reset the time logged on an issue to zero", View: timeStatsView,
+		Effects: effects{clears("the time that everyone has logged on the issue")}},
 	{ID: "issue.statistics_get", Tool: "gitlab_get_issue_statistics", Route: "GET /issues_statistics",
 		Summary: "Count open and closed issues across all projects", Run: issuable.ListEverywhere},
 	{ID: "issue.statistics_get_group", Tool: "gitlab_get_group_issue_statistics", Route: "GET /groups/{group_id}/issues_statistics",
@@ -122,34 +124,41 @@ var issueActions = []action.Action{
 	{ID: "issue.statistics_get_project", Tool: "gitlab_get_project_issue_statistics", Route: "GET /projects/{project_id}/issues_statistics",
 		Summary: "Count the open and closed issues of a project, by label, milestone or person", Run: issuable.List},
 	{ID: "issue.subscribe", Tool: "gitlab_issue_subscribe", Route: "POST /projects/{project_id}/issues/{issue_iid}/subscribe",
-		Summary: "Subscribe to (follow) an issue to be notified of its changes", View: subscriptionView},
+		Summary: "Subscribe to (follow) an issue to be notified of its changes", View: subscriptionView, Effects: routine},
 	{ID: "issue.time_estimate_reset", Tool: "gitlab_issue_time_estimate_reset", Route: "POST /projects/{project_id}/issues/{issue_iid}/reset_time_estimate",
-		Summary: "Remove the time estimate of an issue", View: timeStatsView},
+		Summary: "Remove the time estimate of an issue", View: timeStatsView, Effects: routine},
 	{ID: "issue.time_estimate_set", Tool: "gitlab_issue_time_estimate_set", Route: "POST /projects/{project_id}/issues/{issue_iid}/time_estimate",
-		Summary: "Estimate how long an issue will take", View: timeStatsView},
+		Summary: "Estimate how long an issue will take", View: timeStatsView, Effects: routine},
 	{ID: "issue.time_stats_get", Tool: "gitlab_issue_time_stats_get", Route: "GET /projects/{project_id}/issues/{issue_iid}/time_stats",
 		Summary: "Show the time estimate and total time spent on an issue", View: timeStatsView},
 	{ID: "issue.unsubscribe", Tool: "gitlab_issue_unsubscribe", Route: "POST /projects/{project_id}/issues/{issue_iid}/unsubscribe",
-		Summary: "Unsubscribe from (mute) an issue to stop its notifications", View: subscriptionView},
+		Summary: "Unsubscribe from (mute) an issue to stop its notifications", View: subscriptionView, Effects: routine},
 	{ID: "issue.update", Tool: "gitlab_issue_update", Route: "PUT /projects/{project_id}/issues/{issue_iid}",
 		Summary: "Edit an issue: close or reopen it, assign it, add or remove labels, change its title, description, milestone or due date", View: issueView, Next: list{"issue.get"},
 		Run: issuable.Update(issuable.IssueRoute), MayUse: list{issuable.IssueRoute},
 		Params:  params{edits, addAssignees, removeAssignees},
-		Effects: effects{quickActions}},
+		Effects: effects{quickActions, endsConfidentiality}},
 	{ID: "issue.close", AliasOf: "issue.update", Params: params{{Name: "state_event", Hidden: true, Default: "close"}},
 		Summary: "Close an issue that is done or no longer wanted"},
 	{ID: "issue.reopen", AliasOf: "issue.update", Params: params{{Name: "state_event", Hidden: true, Default: "reopen"}},
 		Summary: "Reopen a closed issue"},
 	{ID: "issue.clone", Tool: "gitlab_issue_clone", Route: "POST /projects/{project_id}/issues/{issue_iid}/clone",
 		Summary: "Copy (duplicate) an issue into a project, with its comments if asked, and leave the original open", View: issueView,
-		Next: list{"issue.list"}},
+		Next:    list{"issue.list"},
+		Effects: effects{sends("a copy of the issue to the project in to_project_id, whose readers will see it")}},
 	{ID: "issue.event_issue_weight_get", Tool: "gitlab_issue_weight_event_get", Tier: premium, Route: "GET /projects/{project_id}/issues/{issue_iid}/resource_weight_events/{weight_event_id}",
 		Summary: "Show one weight change in an issue's history", View: resourceEventView},
 	{ID: "issue.discussion_resolve", Tool: "gitlab_issue_discussion_resolve", Route: "PUT /projects/{project_id}/issues/{issue_iid}/discussions/{discussion_id}",
-		Summary: "Resolve or reopen a thread on an issue", View: discussionView, Next: list{"issue.discussion_get"}},
+		Summary: "Resolve or reopen a thread on an issue", View: discussionView, Next: list{"issue.discussion_get"}, Effects: routine},
 	{ID: "issue.user_agent_detail", Tool: "gitlab_issue_user_agent_detail", Route: "GET /projects/{project_id}/issues/{issue_iid}/user_agent_detail",
 		Summary: "Show the IP address and browser from which an issue was filed, to investigate spam (administrators only)"},
 }
+
+// Effects that issues share with work items, epics and other comments.
+var (
+	endsConfidentiality = exposes("it to everyone who can see its project or group, if it is confidential now").If("confidential", "false")
+	publishesNote       = exposes("an internal note to everyone who can read the other comments, if GitLab lets that change").If("confidential", "false")
+)
 
 // Parameters that issues and merge requests share.
 var (
@@ -165,11 +174,11 @@ func people(name, purpose string) action.Param {
 
 var (
 	issueView = &action.View{
-		List: "iid references.full title state author.username assignees.username labels milestone.title confidential? due_date closed_at updated_at",
-		Detail: "id project_id issue_type weight iteration.title epic.title health_status created_at closed_by.username " +
+		List: "iid references.full title state author.username assignees.username labels milestone.title confidential? start_date due_date closed_at updated_at",
+		Detail: "id project_id issue_type severity weight iteration.title epic.title health_status created_at closed_by.username " +
 			"user_notes_count? merge_requests_count? upvotes? downvotes? discussion_locked? moved_to_id " +
 			"time_stats.human_time_estimate time_stats.human_total_time_spent web_url description",
-		Receipt: "iid references.full title state assignees.username labels milestone.title confidential? due_date weight web_url",
+		Receipt: "iid references.full title state assignees.username labels milestone.title confidential? start_date due_date weight web_url",
 	}
 	linkedIssueView = &action.View{List: "iid references.full title state link_type issue_link_id assignees.username labels"}
 	issueLinkView   = &action.View{List: "id link_type source_issue.iid source_issue.project_id source_issue.title source_issue.state " +

@@ -39,6 +39,7 @@ var (
 	savedViewID = params{{Name: "saved_view_id", Wire: "input.id"}}
 	// formerPrivate is the input that is_private replaced.
 	formerPrivate = action.Param{Name: "private", Hidden: true}
+	sharesView    = exposes("the saved view to the others in its project or group").If("is_private", "false")
 )
 
 var issueWorkItemActions = []action.Action{
@@ -47,9 +48,10 @@ var issueWorkItemActions = []action.Action{
 		Params: slices.Concat(params{{Name: "work_item_type_id", Type: action.String, Required: true, Local: true}}, workItemCreation, hiddenFixedDates),
 		Run:    workitem.Create, MayUse: list{workitem.Types, workitem.LabelLookup, workitem.ItemLookup},
 		Effects: effects{quickActions}},
-	{ID: "issue.work_item_delete", Tool: "gitlab_delete_work_item", Kind: destructive, Route: "MUTATION WorkItemDelete", Pick: "workItemDelete",
+	{ID: "issue.work_item_delete", Tool: "gitlab_delete_work_item", Route: "MUTATION WorkItemDelete", Pick: "workItemDelete",
 		Summary: "Permanently delete a work item, such as a task or an objective", View: workItemView, Next: list{"issue.work_item_get"},
-		Params: slices.Concat(workItemAt, hiddenWorkItemID), Run: workitem.Delete, Uses: list{workitem.ItemLookup}},
+		Params: slices.Concat(workItemAt, hiddenWorkItemID), Run: workitem.Delete, Uses: list{workitem.ItemLookup},
+		Effects: effects{deletes("the work item for good, with its comments")}},
 	{ID: "issue.work_item_get", Tool: "gitlab_get_work_item", Route: "QUERY WorkItem", Paid: "QUERY WorkItemPaid", Pick: "namespace.workItem",
 		Summary: "Show one work item with its description, assignees, labels, dates, parent, child tasks and linked items", View: workItemView, Next: list{"issue.work_item_update"}},
 	{ID: "issue.work_item_list", Tool: "gitlab_list_work_items", Route: "QUERY WorkItems", Pick: "namespace.workItems",
@@ -57,27 +59,30 @@ var issueWorkItemActions = []action.Action{
 		Params: params{workItemStates}},
 	{ID: "issue.work_item_saved_view_create", Tool: "gitlab_work_item_saved_view_create", Route: "MUTATION SavedViewCreate", Pick: "workItemSavedViewCreate.savedView",
 		Summary: "Save a set of work item filters and a sort order as a named view", View: wholeView, Next: list{"issue.work_item_saved_view_list"},
-		Params: params{{Name: "filters", Default: "{}"}, {Name: "display_settings", Default: "{}"}, formerPrivate}},
-	{ID: "issue.work_item_saved_view_delete", Tool: "gitlab_work_item_saved_view_delete", Kind: destructive, Route: "MUTATION SavedViewDelete", Pick: "workItemSavedViewDelete",
-		Summary: "Delete a saved view of work items", View: wholeView, Next: list{"issue.work_item_saved_view_list"}, Params: savedViewID},
+		Params:  params{{Name: "filters", Default: "{}"}, {Name: "display_settings", Default: "{}"}, formerPrivate},
+		Effects: effects{sharesView}},
+	{ID: "issue.work_item_saved_view_delete", Tool: "gitlab_work_item_saved_view_delete", Route: "MUTATION SavedViewDelete", Pick: "workItemSavedViewDelete",
+		Summary: "Delete a saved view of work items", View: wholeView, Next: list{"issue.work_item_saved_view_list"}, Params: savedViewID,
+		Effects: effects{deletes("the saved view, for everyone who uses it")}},
 	{ID: "issue.work_item_saved_view_get", Tool: "gitlab_work_item_saved_view_get", Route: "QUERY SavedView", Pick: "namespace.savedViews.nodes.0",
 		Summary: "Show a saved view of work items with its filters and display settings", View: wholeView},
 	{ID: "issue.work_item_saved_view_list", Tool: "gitlab_work_item_saved_view_list", Route: "QUERY SavedViews", Pick: "namespace.savedViews",
 		Summary: "List the saved views (saved work item filters) of a project or group", View: wholeView, Next: list{"issue.work_item_saved_view_get"}},
 	{ID: "issue.work_item_saved_view_subscribe", Tool: "gitlab_work_item_saved_view_subscribe", Route: "MUTATION SavedViewSubscribe", Pick: "workItemSavedViewSubscribe.savedView",
-		Summary: "Subscribe to a saved view so that it appears among your work item views", View: wholeView, Next: list{"issue.work_item_saved_view_list"}, Params: savedViewID},
+		Summary: "Subscribe to a saved view so that it appears among your work item views", View: wholeView, Next: list{"issue.work_item_saved_view_list"}, Params: savedViewID, Effects: routine},
 	{ID: "issue.work_item_saved_view_unsubscribe", Tool: "gitlab_work_item_saved_view_unsubscribe", Route: "MUTATION SavedViewUnsubscribe", Pick: "workItemSavedViewUnsubscribe.savedView",
-		Summary: "Unsubscribe from a saved view of work items without deleting it", View: wholeView, Next: list{"issue.work_item_saved_view_list"}, Params: savedViewID},
+		Summary: "Unsubscribe from a saved view of work items without deleting it", View: wholeView, Next: list{"issue.work_item_saved_view_list"}, Params: savedViewID, Effects: routine},
 	{ID: "issue.work_item_saved_view_update", Tool: "gitlab_work_item_saved_view_update", Route: "MUTATION SavedViewUpdate", Pick: "workItemSavedViewUpdate.savedView",
 		Summary: "Change the name, filters, sort order or privacy of a saved view of work items", View: wholeView, Next: list{"issue.work_item_saved_view_get"},
-		Params: slices.Concat(savedViewID, params{formerPrivate})},
+		Params:  slices.Concat(savedViewID, params{formerPrivate}),
+		Effects: effects{sharesView}},
 	{ID: "issue.work_item_type_list", Tool: "gitlab_list_work_item_types", Route: "QUERY WorkItemTypes", Pick: "namespace.workItemTypes",
 		Summary: "List the work item types that a project or group offers, with their IDs", View: wholeView, Next: list{"issue.work_item_create"}},
 	{ID: "issue.work_item_update", Tool: "gitlab_update_work_item", Route: "MUTATION WorkItemUpdate", Paid: "MUTATION WorkItemUpdatePaid", Pick: "workItemUpdate.workItem",
 		Summary: "Edit, close or reopen a work item or task: title, description, assignees, labels, milestone, dates, parent", View: workItemView, Next: list{"issue.work_item_get"},
 		Params: slices.Concat(workItemAt, workItemChanges, hiddenFixedDates),
 		Run:    workitem.Update, Uses: list{workitem.ItemLookup}, MayUse: list{workitem.LabelLookup, workitem.Item},
-		Effects: effects{quickActions}},
+		Effects: effects{quickActions, endsConfidentiality}},
 }
 
 var (

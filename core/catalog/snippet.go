@@ -8,6 +8,11 @@ import (
 // newSnippet makes a snippet private unless the caller says otherwise.
 var newSnippet = params{{Name: "visibility", Default: "private"}}
 
+var publishesSnippet = effects{
+	exposes("the snippet to people who are not signed in").If("visibility", "public"),
+	exposes("the snippet to every user of the instance").If("visibility", "internal"),
+}
+
 var snippetActions = []action.Action{
 	{ID: "snippet.list", Tool: "gitlab_snippet_list", Route: "GET /snippets",
 		Summary: "List my own snippets (gists)", View: snippetView, Next: list{"snippet.content"}},
@@ -23,10 +28,11 @@ var snippetActions = []action.Action{
 		Summary: "Read one file of a snippet that has several", Download: true},
 	{ID: "snippet.create", Tool: "gitlab_snippet_create", Route: "POST /snippets",
 		Summary: "Create a personal snippet (gist, paste) from code or text", View: snippetView, Params: newSnippet,
-		AnyOf: [][]string{{"content", "file_name"}, {"files"}}, Next: list{"snippet.list"}},
+		AnyOf: [][]string{{"content", "file_name"}, {"files"}}, Next: list{"snippet.list"},
+		Effects: publishesSnippet},
 	{ID: "snippet.update", Tool: "gitlab_snippet_update", Route: "PUT /snippets/{snippet_id}",
 		Summary: "Change the title, visibility or files of a personal snippet", View: snippetView, Next: list{"snippet.get"},
-		Effects: effects{deletes("a file").If("action", "delete"), widensVisibility},
+		Effects: effects{deletes("a file of the snippet").If("action", "delete"), widensVisibility},
 		Run:     rewrite.Snippet, MayUse: rewrite.PersonalSnippetFiles},
 	{ID: "snippet.delete", Tool: "gitlab_snippet_delete", Route: "DELETE /snippets/{snippet_id}",
 		Summary: "Delete a personal snippet"},
@@ -38,10 +44,11 @@ var snippetActions = []action.Action{
 		Summary: "Read the code or text of a project snippet", Download: true},
 	{ID: "snippet.project_create", Tool: "gitlab_project_snippet_create", Route: "POST /projects/{project_id}/snippets",
 		Summary: "Create a snippet in a project from code or text", View: snippetView, Params: newSnippet,
-		AnyOf: [][]string{{"content", "file_name"}, {"files"}}, Next: list{"snippet.project_list"}},
+		AnyOf: [][]string{{"content", "file_name"}, {"files"}}, Next: list{"snippet.project_list"},
+		Effects: publishesSnippet},
 	{ID: "snippet.project_update", Tool: "gitlab_project_snippet_update", Route: "PUT /projects/{project_id}/snippets/{snippet_id}",
 		Summary: "Change the title, visibility or files of a project snippet", View: snippetView, Next: list{"snippet.project_get"},
-		Effects: effects{deletes("a file").If("action", "delete"), widensVisibility},
+		Effects: effects{deletes("a file of the snippet").If("action", "delete"), widensVisibility},
 		Run:     rewrite.Snippet, MayUse: rewrite.ProjectSnippetFiles},
 	{ID: "snippet.project_delete", Tool: "gitlab_project_snippet_delete", Route: "DELETE /projects/{project_id}/snippets/{snippet_id}",
 		Summary: "Delete a snippet from a project"},
@@ -55,7 +62,7 @@ var snippetActions = []action.Action{
 		Effects: effects{quickActions}},
 	{ID: "snippet.note_update", Tool: "gitlab_snippet_note_update", Route: "PUT /projects/{project_id}/snippets/{snippet_id}/notes/{note_id}",
 		Summary: "Edit a comment on a project snippet", View: noteView, Params: params{{Name: "body", Required: true}},
-		Effects: effects{quickActions}},
+		Effects: effects{quickActions, publishesNote}},
 	{ID: "snippet.note_delete", Tool: "gitlab_snippet_note_delete", Route: "DELETE /projects/{project_id}/snippets/{snippet_id}/notes/{note_id}",
 		Summary: "Delete a comment from a project snippet"},
 	{ID: "snippet.discussion_list", Tool: "gitlab_list_snippet_discussions", Route: "GET /projects/{project_id}/snippets/{snippet_id}/discussions",
@@ -80,7 +87,7 @@ var snippetActions = []action.Action{
 	{ID: "snippet.emoji_snippet_get", Tool: "gitlab_snippet_emoji_get", Route: "GET /projects/{project_id}/snippets/{snippet_id}/award_emoji/{award_id}",
 		Summary: "Show one emoji reaction on a project snippet", View: emojiView},
 	{ID: "snippet.emoji_snippet_create", Tool: "gitlab_snippet_emoji_create", Route: "POST /projects/{project_id}/snippets/{snippet_id}/award_emoji",
-		Summary: "React to a project snippet with an emoji", View: emojiView, Next: list{"snippet.emoji_snippet_list"}},
+		Summary: "React to a project snippet with an emoji", View: emojiView, Next: list{"snippet.emoji_snippet_list"}, Effects: routine},
 	{ID: "snippet.emoji_snippet_delete", Tool: "gitlab_snippet_emoji_delete", Route: "DELETE /projects/{project_id}/snippets/{snippet_id}/award_emoji/{award_id}",
 		Summary: "Remove my emoji reaction from a project snippet"},
 	{ID: "snippet.emoji_snippet_note_list", Tool: "gitlab_snippet_note_emoji_list", Route: "GET /projects/{project_id}/snippets/{snippet_id}/notes/{note_id}/award_emoji",
@@ -88,7 +95,7 @@ var snippetActions = []action.Action{
 	{ID: "snippet.emoji_snippet_note_get", Tool: "gitlab_snippet_note_emoji_get", Route: "GET /projects/{project_id}/snippets/{snippet_id}/notes/{note_id}/award_emoji/{award_id}",
 		Summary: "Show one emoji reaction on a snippet comment", View: emojiView},
 	{ID: "snippet.emoji_snippet_note_create", Tool: "gitlab_snippet_note_emoji_create", Route: "POST /projects/{project_id}/snippets/{snippet_id}/notes/{note_id}/award_emoji",
-		Summary: "React to a snippet comment with an emoji", View: emojiView, Next: list{"snippet.emoji_snippet_note_list"}},
+		Summary: "React to a snippet comment with an emoji", View: emojiView, Next: list{"snippet.emoji_snippet_note_list"}, Effects: routine},
 	{ID: "snippet.emoji_snippet_note_delete", Tool: "gitlab_snippet_note_emoji_delete", Route: "DELETE /projects/{project_id}/snippets/{snippet_id}/notes/{note_id}/award_emoji/{award_id}",
 		Summary: "Remove my emoji reaction from a snippet comment"},
 	{ID: "snippet.project_file_content", Tool: "gitlab_project_snippet_file_content", Route: "GET /projects/{project_id}/snippets/{snippet_id}/files/{ref}/{file_name}/raw",
