@@ -184,7 +184,8 @@ func trace(n *node, _ record) (any, error) {
 		"<green>", "\x1b[32;1m", "<red>", "\x1b[31;1m", "<cyan>", "\x1b[36;1m",
 		"<reset>", "\x1b[0;m", "<clear>", "\r\x1b[0K",
 		"<start>", fmt.Sprint(started.Unix()), "<end>", fmt.Sprint(started.Unix()+int64(n.data.number("duration"))),
-		"<sha>", n.text("commit.short_id"), "<ref>", n.text("ref"), "<project>", n.project().text("path_with_namespace"),
+		"<sha>", n.text("commit.short_id"), "<ref>", n.text("ref"),
+		"<project>", n.project().text("path_with_namespace"),
 	).Replace(log), nil
 }
 

@@ -191,7 +191,8 @@ func (n *node) become(status string) {
 
 func (n *node) startJob() {
 	if !n.hasRunner() {
-		n.set(record{"status": "pending", "queued_duration": n.data.number("queued_duration") + int(liveStep.Seconds())})
+		queued := n.data.number("queued_duration") + int(liveStep.Seconds())
+		n.set(record{"status": "pending", "queued_duration": queued})
 		return
 	}
 	n.become("running")

@@ -48,7 +48,11 @@ var environmentActions = []action.Action{
 	{ID: "environment.protected_list", Tool: "gitlab_protected_environment_list", Tier: premium, Route: "GET /projects/{project_id}/protected_environments",
 		Summary: "List the protected environments of a project", View: wholeView},
 	{ID: "environment.protected_protect", Tool: "gitlab_protected_environment_protect", Tier: premium, Route: "POST /projects/{project_id}/protected_environments",
-		Summary: "Protect a project's environment: restrict who may deploy and require approvals", View: wholeView, Next: list{"environment.protected_list"}, Effects: routine},
+		Summary: "Protect a project's environment: restrict who may deploy and require approvals", View: wholeView, Next: list{"environment.protected_list"},
+		Effects: effects{
+			grants("a group the right to deploy or approve, whatever its role").If("group_id"),
+			grants("a user the right to deploy or approve, whatever their role").If("user_id"),
+		}},
 	{ID: "environment.protected_unprotect", Tool: "gitlab_protected_environment_unprotect", Tier: premium, Route: "DELETE /projects/{project_id}/protected_environments/{environment}",
 		Summary: "Remove the protection from a project's environment"},
 	{ID: "environment.protected_update", Tool: "gitlab_protected_environment_update", Tier: premium, Route: "PUT /projects/{project_id}/protected_environments/{environment}",

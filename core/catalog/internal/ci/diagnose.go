@@ -173,7 +173,8 @@ func (d *diagnosis) outcome(ctx context.Context) string {
 		return "The pipeline failed and has no jobs. The usual causes are an invalid configuration, " +
 			"an unverified account and an external check (repository.commit_statuses)."
 	case status == "failed":
-		return "The pipeline failed, but none of its jobs did. Look for an external check with repository.commit_statuses."
+		return "The pipeline failed, but none of its jobs did. " +
+			"Look for an external check with repository.commit_statuses."
 	case settled(status):
 		return "No job failed. The pipeline was " + status + "."
 	}

@@ -100,7 +100,8 @@ func TestDiagnoseWithoutAFailedJob(t *testing.T) {
 		"invalid child": {
 			status: "failed", bridges: bridge("go", "failed", 1, 11),
 			routes: []string{
-				"pipelines/11/jobs", "[]", "pipelines/11/bridges", "[]", "pipelines/11", `{"yaml_errors":"bad include"}`,
+				"pipelines/11/jobs", "[]", "pipelines/11/bridges", "[]",
+				"pipelines/11", `{"yaml_errors":"bad include"}`,
 			},
 			want: []string{"bad include"},
 		},

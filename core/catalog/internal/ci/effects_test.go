@@ -27,6 +27,8 @@ func TestWhichWritesNeedConsent(t *testing.T) {
 		environment.stop                 {"project_id":1,"environment_id":2}                  deletes
 		environment.freeze_update        {"project_id":1,"freeze_period_id":2,"cron_timezone":"UTC"} overwrites
 		environment.protected_update     {"project_id":1,"environment":"a","required_approval_count":0} overwrites
+		environment.protected_protect {"project_id":1,"name":"a","deploy_access_levels":[{"access_level":40}]}
+		environment.protected_protect {"project_id":1,"name":"a","deploy_access_levels":[{"group_id":4}]} grants
 		runner.reset_token               {"runner_id":2}                                      revokes
 		runner.reset_project_reg_token   {"project_id":1}                                     revokes
 		runner.reset_group_reg_token     {"group_id":1}                                       revokes

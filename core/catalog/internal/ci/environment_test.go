@@ -44,7 +44,8 @@ func TestHistoriesBeginWithTheNewest(t *testing.T) {
 			g.InProject("")
 		}
 		var query string
-		for _, path := range []string{"projects/1/deployments", "projects/1/pipeline_schedules/3/pipelines", "runners/3/jobs"} {
+		paths := []string{"projects/1/deployments", "projects/1/pipeline_schedules/3/pipelines", "runners/3/jobs"}
+		for _, path := range paths {
 			g.Handle("GET /"+path, func(r *core.Request) (*core.Response, error) {
 				query = r.Query.Encode()
 				return coretest.Respond(200, "[]"), nil

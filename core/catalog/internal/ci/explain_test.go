@@ -25,12 +25,14 @@ func TestDiagnoseNamesTheLastGreenAndTheFirstRedCommit(t *testing.T) {
 	coretest.Fields(t, history, "last_green.sha", "d", "first_red.sha", "b", "first_red.pipeline_id", "7",
 		"red_in_a_row", "2", "passed_since.sha", "")
 
-	g.On("GET /projects/1/pipelines", 200, array(listed(12, "success", "abc", "web"), listed(10, "failed", "abc", "push")))
+	g.On("GET /projects/1/pipelines", 200,
+		array(listed(12, "success", "abc", "web"), listed(10, "failed", "abc", "push")))
 	history = g.Call("pipeline.diagnose", ofTen, "same commit passed", "!repository.compare").Get("history")
 	coretest.Fields(t, history, "same_commit_passed.pipeline_id", "12", "first_red.sha", "")
 
 	g.On("GET /projects/1/pipelines", 200, array(listed(12, "success", "new", "push")))
-	coretest.Fields(t, g.Call("pipeline.diagnose", ofTen, "A later commit has passed"), "history.passed_since.sha", "new")
+	coretest.Fields(t, g.Call("pipeline.diagnose", ofTen, "A later commit has passed"),
+		"history.passed_since.sha", "new")
 }
 
 func TestDiagnoseTellsWhatRetriesGave(t *testing.T) {

@@ -68,7 +68,9 @@ func (d *diagnosis) readTests(ctx context.Context) {
 			d.skip(unread(fmt.Sprintf("The test report of pipeline %s", p.id), err))
 		}
 		for _, suite := range tests.Value.Items("test_suites") {
-			feeds := func(job *listedJob) bool { return job.run == p && inSuite(job.whole.Str("name"), suite.Str("name")) }
+			feeds := func(job *listedJob) bool {
+				return job.run == p && inSuite(job.whole.Str("name"), suite.Str("name"))
+			}
 			if owner := slices.IndexFunc(jobs, feeds); owner >= 0 {
 				d.addTests(jobs[owner], suite, len(jobs))
 			}

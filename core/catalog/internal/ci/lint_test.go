@@ -54,7 +54,8 @@ func TestLintFindsAConfigurationThatIsElsewhere(t *testing.T) {
 // them, and lib/gitlab/ci/lint.rb has none where it could not load them all.
 func TestLintShowsNothingFromOutsideTheAllowedNamespaces(t *testing.T) {
 	from := func(project string) string {
-		return fmt.Sprintf(`[{"type":"template"},{"type":"file","blob":"%s/%s/-/blob/abc/a.yml"}]`, coretest.URL, project)
+		return fmt.Sprintf(`[{"type":"template"},{"type":"file","blob":"%s/%s/-/blob/abc/a.yml"}]`,
+			coretest.URL, project)
 	}
 	for includes, want := range map[string]string{
 		from("acme/ci"):  "hush",

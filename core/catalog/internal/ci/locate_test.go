@@ -15,7 +15,8 @@ import (
 // entries only the first has head_pipeline.
 func withMergeRequest(t *testing.T, kind, sha string) *coretest.GitLab {
 	g := newGitLab(t)
-	head := fmt.Sprintf(`{"id":10,"project_id":1,"status":"failed","ref":"refs/merge-requests/8/%s","sha":%q}`, kind, sha)
+	head := fmt.Sprintf(`{"id":10,"project_id":1,"status":"failed","ref":"refs/merge-requests/8/%s","sha":%q}`,
+		kind, sha)
 	pipeline(g, "1", 10, "failed", failed(7, "unit"), "")
 	g.On("GET /projects/1/pipelines/10", 200, head).On("GET /projects/1/pipelines/latest", 403, forbidden)
 	byQuery(g, "GET /projects/1/pipelines", "ref", map[string]string{
@@ -23,7 +24,8 @@ func withMergeRequest(t *testing.T, kind, sha string) *coretest.GitLab {
 	})
 	byQuery(g, "GET /projects/1/merge_requests", "source_branch", map[string]string{"fix": `[
 		{"iid":9,"source_project_id":5,"target_project_id":1},{"iid":8,"source_project_id":1,"target_project_id":1}]`})
-	g.On("GET /projects/1/merge_requests/8", 200, `{"iid":8,"source_branch":"fix","sha":"head","head_pipeline":`+head+"}")
+	g.On("GET /projects/1/merge_requests/8", 200,
+		`{"iid":8,"source_branch":"fix","sha":"head","head_pipeline":`+head+"}")
 	g.On("GET /projects/1/repository/commits/merged", 200, `{"parent_ids":["target","head"]}`)
 	g.On("GET /projects/1/repository/commits/merged-before", 200, `{"parent_ids":["target","old"]}`)
 	return g
@@ -36,7 +38,8 @@ func TestABranchHasThePipelineOfItsMergeRequest(t *testing.T) {
 			coretest.Fields(t, g.Call(id, `{"ref":"fix"}`, "pipeline.diagnose"),
 				"id", "10", "status", "failed", "merge_request_iid", "8", "fallback_note", "")
 		}
-		coretest.Fields(t, g.Call("pipeline.diagnose", `{"ref":"fix"}`), "pipeline.id", "10", "summary", "Failed jobs: 1.")
+		coretest.Fields(t, g.Call("pipeline.diagnose", `{"ref":"fix"}`), "pipeline.id", "10",
+			"summary", "Failed jobs: 1.")
 
 		// Both kinds of pipeline ran for the head commit.
 		g.On("GET /projects/1/pipelines/latest", 200, `{"id":11,"status":"success","sha":"head"}`)
@@ -79,7 +82,8 @@ func TestACallThatNamesNothingMeansTheCheckoutsBranch(t *testing.T) {
 	// A fork's merge request is upstream, and its pipeline in the fork.
 	g.Checkout.PushProject = "5"
 	g.On("GET /projects/5", 200, `{"id":5}`).On("GET /projects/5/pipelines/latest", 403, forbidden)
-	g.On("GET /projects/1/merge_requests/9", 200, `{"iid":9,"head_pipeline":{"id":50,"project_id":5,"status":"failed"}}`)
+	g.On("GET /projects/1/merge_requests/9", 200,
+		`{"iid":9,"head_pipeline":{"id":50,"project_id":5,"status":"failed"}}`)
 	pipeline(g, "5", 50, "failed", failed(51, "in the fork"), "")
 	coretest.Fields(t, g.Call("pipeline.diagnose", `{}`), "failed_jobs.0.name", "in the fork")
 }
@@ -91,4 +95,13 @@ func TestTriggerJobsOnEveryVersion(t *testing.T) {
 		g.On("GET /projects/1/pipelines/10/"+route, 200, array(bridge("child", "failed", 1, 11)))
 		g.Call("job.list_bridges", ofTen, "child")
 	}
+}
+
+func TestAPushThatTheMergeRequestHasNotSeenYetCounts(t *testing.T) {
+	g := withMergeRequest(t, "head", "head")
+	g.On("GET /projects/1/merge_requests/8", 200, `{"iid":8,"state":"opened","source_project_id":1,
+		"source_branch":"fix","sha":"head","head_pipeline":{"id":10,"status":"success","sha":"head"}}`)
+	g.On("GET /projects/1/repository/commits/fix", 200, `{"id":"pushed"}`)
+	coretest.Fields(t, g.Call("pipeline.latest", `{"ref":"fix"}`, "earlier commit"), "head_sha", "pushed")
+	coretest.Fields(t, g.Call("pipeline.wait", `{"merge_request_iid":8,"timeout_seconds":5}`), "timed_out", "true")
 }

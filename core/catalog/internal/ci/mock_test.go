@@ -51,7 +51,8 @@ func bridge(name, status string, project, id int) string {
 }
 
 func failed(id int, name string) string {
-	return fmt.Sprintf(`{"id":%d,"name":%q,"stage":"test","status":"failed","failure_reason":"script_failure"}`, id, name)
+	return fmt.Sprintf(`{"id":%d,"name":%q,"stage":"test","status":"failed","failure_reason":"script_failure"}`,
+		id, name)
 }
 
 // byQuery answers a route by the value of one parameter, and with an empty list otherwise.

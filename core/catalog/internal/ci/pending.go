@@ -44,7 +44,9 @@ func (d *diagnosis) filePending(job *listedJob) {
 func (d *diagnosis) readRunners(ctx context.Context) {
 	var heads []*listedJob
 	for _, job := range d.Pending {
-		sameQueue := func(head *listedJob) bool { return head.Project == job.Project && slices.Equal(head.Tags, job.Tags) }
+		sameQueue := func(head *listedJob) bool {
+			return head.Project == job.Project && slices.Equal(head.Tags, job.Tags)
+		}
 		if job.whole.Str("status") == "pending" && len(heads) < maxQueues && !slices.ContainsFunc(heads, sameQueue) {
 			heads = append(heads, job)
 		}
@@ -70,7 +72,8 @@ func (d *diagnosis) judgeRunners(ctx context.Context, listed []action.JSON, unta
 	runners := make([]runner, len(listed))
 	var promising []*runner
 	for i, item := range listed {
-		runners[i] = runner{ID: item.Get("id"), Description: shorten(item.Str("description"), 60), State: item.Str("status")}
+		description := shorten(item.Str("description"), 60)
+		runners[i] = runner{ID: item.Get("id"), Description: description, State: item.Str("status")}
 		if item.Bool("paused") {
 			runners[i].State = "paused"
 		}

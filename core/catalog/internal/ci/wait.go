@@ -13,7 +13,8 @@ import (
 
 var (
 	intervalParam = action.Param{
-		Name: "interval_seconds", Type: action.Integer, Local: true, Default: "5", Doc: "Seconds between polls, 5 to 60",
+		Name: "interval_seconds", Type: action.Integer, Local: true, Default: "5",
+		Doc: "Seconds between polls, 5 to 60",
 	}
 	timeoutParam = action.Param{
 		Name: "timeout_seconds", Type: action.Integer, Local: true, Default: "50",
@@ -27,7 +28,7 @@ var (
 	PipelineWaitParams = []action.Param{
 		{Name: "pipeline_id", Optional: true, InExample: true},
 		{Name: "merge_request_iid", Type: action.Integer, Local: true, Doc: "Wait for this merge request's pipeline"},
-		{Name: "ref", Type: action.String, Local: true, Doc: "Wait for the pipeline of this branch or tag. " + noneNamed},
+		{Name: "ref", Type: action.String, Local: true, Doc: "Wait for this branch's or tag's pipeline. " + noneNamed},
 		intervalParam, timeoutParam,
 	}
 )
@@ -75,7 +76,8 @@ type pipelineWatch struct {
 
 func (w *pipelineWatch) look(ctx context.Context) (action.JSON, error) {
 	if w.found != nil {
-		out, err := w.env.Send(ctx, action.Args{"project_id": w.found.project, "pipeline_id": w.found.pipeline.Str("id")})
+		args := action.Args{"project_id": w.found.project, "pipeline_id": w.found.pipeline.Str("id")}
+		out, err := w.env.Send(ctx, args)
 		return w.found.mark(out.Value), err
 	}
 	found, err := (&locator{subject: w.subject, env: w.env}).locate(ctx)

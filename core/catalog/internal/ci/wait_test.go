@@ -31,7 +31,9 @@ func statuses(g *coretest.GitLab, route string, turns ...string) {
 func TestWait(t *testing.T) {
 	g := newGitLab(t)
 	var polls []string
-	g.Progress = coretest.Progress(func(done, _ int64, text string) { polls = append(polls, fmt.Sprint(done, " ", text)) })
+	g.Progress = coretest.Progress(func(done, _ int64, text string) {
+		polls = append(polls, fmt.Sprint(done, " ", text))
+	})
 	statuses(g, "GET /projects/1/pipelines/4", "pending", "down", "running", "failed")
 	coretest.Fields(t, g.Call("pipeline.wait", `{"pipeline_id":4,"interval_seconds":10}`, "pipeline.diagnose"),
 		"status", "failed", "waited_seconds", "30", "timed_out", "")

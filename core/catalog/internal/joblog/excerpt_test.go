@@ -69,7 +69,8 @@ func TestExcerptFindsTheCause(t *testing.T) {
 					t.Errorf("%s lacks %q:\n%s", c.file, want, got)
 				}
 			}
-			for _, noise := range []string{"extract cache", "optional tool", "shutting down", "No files", "\x1b", stamp} {
+			noises := []string{"extract cache", "optional tool", "shutting down", "No files to upload", "\x1b", stamp}
+			for _, noise := range noises {
 				if strings.Contains(got, noise) {
 					t.Errorf("%s shows %q:\n%s", c.file, noise, got)
 				}

@@ -48,7 +48,8 @@ var scanCases = []struct {
 			stamp + "01E \n" + stamp + "01E oops\n",
 		[]string{"Head", "", "oops"},
 	},
-	{"a program's own timestamp", stamp + "ERR disk\n" + stamp + "INFO up\n", []string{stamp + "ERR disk", stamp + "INFO up"}},
+	{"a program's own timestamp", stamp + "ERR disk\n" + stamp + "INFO up\n",
+		[]string{stamp + "ERR disk", stamp + "INFO up"}},
 	{"giant line", strings.Repeat("x", 5*maxLine) + "\nz", []string{strings.Repeat("x", maxLine-64), "z"}},
 	{"giant progress", strings.Repeat("working\r", maxLine) + "done\n", []string{"done"}},
 }
@@ -89,7 +90,8 @@ func TestScanUndoesAnyDecoration(t *testing.T) {
 			if stamped {
 				log.WriteString(stamp + "01O ")
 			}
-			log.WriteString([]string{"", "12%\r99%\r", "section_end:1:a\r\x1b[0Ksection_start:1:b.c\r\x1b[0K"}[random.IntN(3)])
+			starts := []string{"", "12%\r99%\r", "section_end:1:a\r\x1b[0Ksection_start:1:b.c\r\x1b[0K"}
+			log.WriteString(starts[random.IntN(3)])
 			text := ""
 			for range 1 + random.IntN(6) {
 				word := words[random.IntN(len(words))]

@@ -126,7 +126,8 @@ func (w word) inName() bool {
 // countsNone reports whether the word is in a phrase such as "0 failed" or "errors: 0".
 func (w word) countsNone() bool {
 	before, after := w.text[:w.start], w.text[w.end:]
-	return endsWith(before, " 0 ", "(0 ", "no ", "No ", "without ") || string(before) == "0 " || startsWith(after, ": 0", "=0")
+	return endsWith(before, " 0 ", "(0 ", "no ", "No ", "without ") || string(before) == "0 " ||
+		startsWith(after, ": 0", "=0")
 }
 
 func (w word) standsOut() bool {
