@@ -79,7 +79,7 @@ func (a *access) readToken(ctx context.Context) (t token, shown bool, err error)
 
 func reasonOf(err error) string {
 	if failure, ok := errors.AsType[*Error](err); ok {
-		return failure.reason
+		return failure.Reason
 	}
 	return ""
 }

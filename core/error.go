@@ -37,9 +37,8 @@ type Error struct {
 	Status int
 	// RetryAfter is the wait that GitLab asked for, or 0.
 	RetryAfter time.Duration
-
-	// reason is the "error" member of GitLab's answer.
-	reason string
+	// Reason is GitLab's own word for the failure, such as "insufficient_scope", or "".
+	Reason string
 }
 
 // Error returns Message.

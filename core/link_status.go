@@ -52,7 +52,7 @@ func (l *link) checkStatus(ctx context.Context, response *Response, sent string)
 	body, isJSON := parseJSON(string(start))
 	isPage = !isJSON && (isPage || strings.HasPrefix(string(body), "<"))
 
-	failure := &Error{Status: status, reason: body.Str("error")}
+	failure := &Error{Status: status, Reason: cmp.Or(body.Str("error"), body.Str("error_code"))}
 	said := ""
 	if !isPage {
 		said = complaint(body, isJSON)

@@ -148,6 +148,11 @@ func (r *run) execute(
 			return out, args, err
 		}
 	}
+	inferred, err := env.infer(ctx, args, resolved)
+	if err != nil {
+		return out, args, err
+	}
+	notices = append(notices, inferred...)
 	if entry.action.Run != nil {
 		out, err = entry.action.Run(ctx, env, resolved)
 	} else {

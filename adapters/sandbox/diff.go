@@ -22,11 +22,15 @@ func changes(from, to *node) (found []change) {
 	if from != nil {
 		old = from.files
 	}
-	gone := keep(slices.Sorted(maps.Keys(old)), func(path string) bool { _, kept := to.files[path]; return !kept })
+	gone := keep(slices.Sorted(maps.Keys(old)), func(path string) bool {
+		_, kept := to.files[path]
+		return !kept
+	})
 	for _, path := range slices.Sorted(maps.Keys(to.files)) {
 		before, existed := old[path]
 		c := change{oldPath: path, newPath: path, before: before, after: to.files[path], added: !existed}
-		if i := slices.IndexFunc(gone, func(other string) bool { return c.added && similar(old[other], c.after) }); i >= 0 {
+		renames := func(other string) bool { return c.added && similar(old[other], c.after) }
+		if i := slices.IndexFunc(gone, renames); i >= 0 {
 			c.oldPath, c.before, c.added = gone[i], old[gone[i]], false
 			gone = slices.Delete(gone, i, i+1)
 		}
@@ -82,7 +86,8 @@ func diffs(from, to *node) []record {
 	mode := map[bool]string{false: "100644", true: "0"}
 	return each(changes(from, to), func(c change) record {
 		return record{
-			"diff": c.unified(), "old_path": c.oldPath, "new_path": c.newPath, "a_mode": mode[c.added], "b_mode": mode[c.removed],
+			"diff": c.unified(), "old_path": c.oldPath, "new_path": c.newPath,
+			"a_mode": mode[c.added], "b_mode": mode[c.removed],
 			"new_file": c.added, "deleted_file": c.removed, "renamed_file": c.oldPath != c.newPath,
 			"generated_file": false, "collapsed": false, "too_large": false,
 		}

@@ -7,12 +7,13 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 )
 
 var (
-	draftTitle    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^\s*(draft:|\[draft\]|\(draft\))`) })
+	draftTitle = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^\s*(draft:|\[draft\]|\(draft\))`)
+	})
 	closingPhrase = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?) #(\d+)`)
 	})
@@ -21,9 +22,11 @@ var (
 func saveMergeRequest(n *node, p record, created bool) error {
 	if created {
 		n.set(record{"source_branch": p["source_branch"]})
-		for _, other := range where(n.parent.openFrom(n.text("source_branch")), "target_branch", n.text("target_branch")) {
+		siblings := n.parent.openFrom(n.text("source_branch"))
+		for _, other := range where(siblings, "target_branch", n.text("target_branch")) {
 			if other != n {
-				return refuse(http.StatusConflict, []string{"Another open merge request already exists for this source branch: " + other.reference()})
+				return refuse(http.StatusConflict,
+					[]string{"Another open merge request already exists for this source branch: " + other.reference()})
 			}
 		}
 	}
@@ -33,7 +36,8 @@ func saveMergeRequest(n *node, p record, created bool) error {
 		}
 	}
 	if n.text("source_branch") == n.text("target_branch") {
-		return refuse(http.StatusBadRequest, record{"branch_conflict": []string{"You can't use same project/branch for source and target"}})
+		return refuse(http.StatusBadRequest,
+			record{"branch_conflict": []string{"You can't use same project/branch for source and target"}})
 	}
 	if err := saveIssuable(n, p, created); err != nil {
 		return err
@@ -60,17 +64,21 @@ func (n *node) addVersion() {
 	if head == nil || start == nil {
 		return
 	}
-	refs := record{"base_sha": mergeBase(start, head).text("id"), "start_sha": start.text("id"), "head_sha": head.text("id")}
+	refs := record{
+		"base_sha": mergeBase(start, head).text("id"), "start_sha": start.text("id"), "head_sha": head.text("id"),
+	}
 	n.set(record{"diff_refs": refs, "sha": refs["head_sha"], "updated_at": n.now()})
 	n.add("versions", record{
-		"base_commit_sha": refs["base_sha"], "start_commit_sha": refs["start_sha"], "head_commit_sha": refs["head_sha"], "merge_request_id": n.data["id"],
+		"base_commit_sha": refs["base_sha"], "start_commit_sha": refs["start_sha"],
+		"head_commit_sha": refs["head_sha"], "merge_request_id": n.data["id"],
 	})
 }
 
 // span returns the commits that a merge request or one of its versions compares.
 func (n *node) span() (base, head *node) {
 	version := cmp.Or(n.up("versions"), last(n.own("versions")))
-	return n.project().find("commits", version.text("base_commit_sha")), n.project().find("commits", version.text("head_commit_sha"))
+	commit := func(field string) *node { return n.project().find("commits", version.text(field)) }
+	return commit("base_commit_sha"), commit("head_commit_sha")
 }
 
 func showVersion(n *node, _ record) (any, error) {
@@ -100,7 +108,8 @@ func showMergeRequest(n *node) record {
 	base, head := n.span()
 	open, pipeline := n.text("state") == "opened", last(n.pipelines()).show()
 	_, clean := n.mergedTree()
-	resolved := len(where(n.all("notes"), "resolved", "false")) == 0
+	threadsBlock := n.parent.data.flag("only_allow_merge_if_all_discussions_are_resolved") &&
+		len(where(n.all("notes"), "resolved", "false")) > 0
 	needsPipeline := n.parent.data.flag("only_allow_merge_if_pipeline_succeeds")
 	status := "mergeable"
 	switch {
@@ -112,7 +121,7 @@ func showMergeRequest(n *node) record {
 		status = "draft_status"
 	case !clean:
 		status = "conflict"
-	case !resolved && n.parent.data.flag("only_allow_merge_if_all_discussions_are_resolved"):
+	case threadsBlock:
 		status = "discussions_not_resolved"
 	case needsPipeline && unfinished(pipeline):
 		status = "ci_still_running"
@@ -124,9 +133,10 @@ func showMergeRequest(n *node) record {
 		coarse = "cannot_be_merged"
 	}
 	return showIssuable(n).with(record{
-		"detailed_merge_status": status, "merge_status": coarse, "has_conflicts": open && !clean, "head_pipeline": pipeline,
-		"blocking_discussions_resolved": resolved || !n.parent.data.flag("only_allow_merge_if_all_discussions_are_resolved"),
-		"changes_count":                 strconv.Itoa(len(changes(base, head))), "user": record{"can_merge": true},
+		"detailed_merge_status": status, "merge_status": coarse, "has_conflicts": open && !clean,
+		"head_pipeline": pipeline, "blocking_discussions_resolved": !threadsBlock,
+		"squash_on_merge": n.data.flag("squash"), "user_notes_count": len(where(n.all("notes"), "system", "false")),
+		"changes_count": strconv.Itoa(len(changes(base, head))), "user": record{"can_merge": true},
 	})
 }
 
@@ -140,7 +150,8 @@ func (n *node) checkSHA(p record) error {
 func merge(n *node, p record) (any, error) {
 	state, project := n.show(), n.parent
 	status := state.text("detailed_merge_status")
-	later := (p.flag("auto_merge") || p.flag("merge_when_pipeline_succeeds")) && unfinished(asRecord(state["head_pipeline"]))
+	auto := p.flag("auto_merge") || p.flag("merge_when_pipeline_succeeds")
+	later := auto && unfinished(asRecord(state["head_pipeline"]))
 	if status != "mergeable" && (!later || status != "ci_still_running") {
 		return nil, refuse(http.StatusMethodNotAllowed, "405 Method Not Allowed")
 	}
@@ -159,9 +170,12 @@ func merge(n *node, p record) (any, error) {
 		head = project.addCommit(cmp.Or(p.text("squash_commit_message"), n.text("title")), head.files, base)
 		n.set(record{"squash": true, "squash_commit_sha": head.data["id"]})
 	}
-	message := fmt.Sprintf("Merge branch '%s' into '%s'\n\n%s\n\nSee merge request %s", source, target, n.text("title"), state.text("references.full"))
+	message := fmt.Sprintf("Merge branch '%s' into '%s'\n\n%s\n\nSee merge request %s",
+		source, target, n.text("title"), state.text("references.full"))
 	commit := project.addCommit(cmp.Or(p.text("merge_commit_message"), message), files, project.tip(target), head)
-	n.set(record{"state": "merged", "merged_at": n.now(), "merged_by": n.site.user.data, "merge_commit_sha": commit.data["id"]})
+	n.set(record{
+		"state": "merged", "merged_at": n.now(), "merged_by": n.site.user.data, "merge_commit_sha": commit.data["id"],
+	})
 	project.push(target, commit)
 	n.event("accepted", "MergeRequest", nil)
 	for _, issue := range where(n.closes(), "state", "opened") {
@@ -169,7 +183,8 @@ func merge(n *node, p record) (any, error) {
 			issue.close()
 		}
 	}
-	if branch := project.find("branches", source); branch != nil && (p.flag("should_remove_source_branch") || n.data.flag("force_remove_source_branch")) {
+	remove := p.flag("should_remove_source_branch") || n.data.flag("force_remove_source_branch")
+	if branch := project.find("branches", source); branch != nil && remove {
 		branch.deleted = !branch.show().flag("protected")
 	}
 	return n, nil
@@ -177,78 +192,18 @@ func merge(n *node, p record) (any, error) {
 
 // closes returns the issues that a merge request's description says it closes.
 func (n *node) closes() []*node {
-	iids := each(closingPhrase().FindAllStringSubmatch(n.text("description"), -1), func(match []string) string { return match[1] })
+	phrases := closingPhrase().FindAllStringSubmatch(n.text("description"), -1)
+	iids := each(phrases, func(match []string) string { return match[1] })
 	return where(n.parent.own("issues"), "iid", iids...)
 }
 
 func closedBy(issue *node, _ record) (any, error) {
-	return keep(issue.parent.own("merge_requests"), func(n *node) bool { return slices.Contains(n.closes(), issue) }), nil
+	closesIt := func(n *node) bool { return slices.Contains(n.closes(), issue) }
+	return keep(issue.parent.own("merge_requests"), closesIt), nil
 }
 
 func commitMergeRequests(commit *node, _ record) (any, error) {
 	return keep(commit.parent.own("merge_requests"), func(n *node) bool {
 		return n.text("merge_commit_sha") == commit.text("id") || slices.Contains(between(n.span()), commit)
 	}), nil
-}
-
-func reviewers(n *node, _ record) (any, error) {
-	return each(n.data.records("reviewers"), func(user record) record {
-		state := "unreviewed"
-		if len(where(n.own("approvals"), "user.id", user.text("id"))) > 0 {
-			state = "approved"
-		}
-		return record{"user": user, "state": state, "created_at": n.data["created_at"]}
-	}), nil
-}
-
-func (n *node) myApproval() *node {
-	return last(where(n.own("approvals"), "user.id", n.site.user.text("id")))
-}
-
-// approvals has the shape of GitLab Free, which knows no required approvals.
-func (n *node) approvals() record {
-	given, mine := shown(n.own("approvals")), n.myApproval() != nil
-	return record{"approved": len(given) > 0, "approved_by": given, "user_has_approved": mine, "user_can_approve": !mine && n.text("state") != "merged"}
-}
-
-func approve(n *node, p record) (any, error) {
-	if err := n.checkSHA(p); err != nil {
-		return nil, err
-	}
-	if !n.approvals().flag("user_can_approve") {
-		return nil, refuse(http.StatusUnauthorized, "401 Unauthorized")
-	}
-	n.add("approvals", nil)
-	n.event("approved", "MergeRequest", nil)
-	return n.approvals(), nil
-}
-
-func unapprove(n *node, _ record) (any, error) {
-	approval := n.myApproval()
-	if approval == nil {
-		return nil, notFound("")
-	}
-	approval.deleted = true
-	return n.approvals(), nil
-}
-
-// checkPosition accepts no position, or one that names a line of a version's diff.
-func (n *node) checkPosition(position record) error {
-	if len(position) == 0 {
-		return nil
-	}
-	for name := range strings.FieldsSeq("base_sha start_sha head_sha position_type") {
-		if position.text(name) == "" {
-			return badParameter("position[" + name + "] is missing")
-		}
-	}
-	for _, version := range where(where(n.own("versions"), "head_commit_sha", position.text("head_sha")), "base_commit_sha", position.text("base_sha")) {
-		for _, c := range changes(version.span()) {
-			if c.oldPath == position.text("old_path") && c.newPath == position.text("new_path") &&
-				(position.text("position_type") != "text" || c.hasLine(position.number("old_line"), position.number("new_line"))) {
-				return nil
-			}
-		}
-	}
-	return refuse(http.StatusBadRequest, `400 Bad request - Note {:line_code=>["can't be blank", "must be a valid line code"]}`)
 }

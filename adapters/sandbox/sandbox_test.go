@@ -119,7 +119,7 @@ func TestTheSampleCompany(t *testing.T) {
 		GET shop/milestones?iids[]=2 -> 200 0.due_date = 2030-06-25
 		GET shop/milestones/302/issues?state=closed -> 200 #.iid = [3]
 		GET shop/releases -> 200 #.tag_name = ["v1.2.0","v1.1.0","v1.0.0"]
-		GET shop/repository/branches -> 200 #(merged==true)#.name = ["docs/tests"]
+		GET shop/repository/branches -> 200 #(merged==true)#.name = ["docs/tests","stable/1.2"]
 		GET shop/repository/tree?path=cart -> 200 #.name = ["cart.go","cart_test.go","util.go"]
 		GET shop/repository/tree -> 200 #(type=="tree")#.name = [".gitlab","cart","ci","config","data","shipping"]
 		GET shop/repository/compare?from=v1.1.0&to=v1.2.0 -> 200 diffs.#.new_path = ["README.md","config/shop.yml"]

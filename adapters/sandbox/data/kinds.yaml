@@ -87,7 +87,8 @@ merge_requests:
      merge_commit_sha: , squash_commit_sha: , merge_when_pipeline_succeeds: false, force_remove_source_branch: false}
   filters:
     {<<: *issuable-filters, source_branch: , target_branch: , draft: , wip: draft, reviewer_id: reviewers.id,
-     reviewer_username: reviewers.username, merged_after: ">merged_at", merged_before: <merged_at}
+     reviewer_username: reviewers.username, merge_user_id: merge_user.id, merge_user_username: merge_user.username,
+     merged_after: ">merged_at", merged_before: <merged_at}
 versions: {in: [merge_requests], keys: [id], id: 601, closed: true, order: id desc, fixed: {state: collected, created_at: $now}}
 approvals: {fixed: {user: $user, approved_at: $now}}
 discussions: {in: [issues, merge_requests], keys: [id], id: 1, missing: Discussion, required: [body]}

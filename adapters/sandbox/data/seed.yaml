@@ -177,6 +177,7 @@
 - {do: 12 ana POST shop/repository/commits, branch: main, commit_message: "feat(config)!: count sessions in seconds\n\nBREAKING CHANGE: session_minutes is now session_seconds.",
    actions: [{update: config/shop.yml, replace: ["session_minutes: 30", "session_seconds: 1800"]}]}
 - {do: 11 alex POST shop/releases, tag_name: v1.2.0, ref: main, description: Sessions are set in seconds.}
+- {do: 11 alex POST shop/repository/branches, branch: stable/1.2, ref: v1.2.0}
 - {do: 11 alex POST shop/deployments, environment: production, ref: v1.2.0, status: success}
 - {do: 6 alex POST shop/repository/commits, branch: feat/free-shipping, start_branch: main, commit_message: "feat(shipping): ship large orders for free",
    actions: [{create: shipping/shipping.go, content: "package shipping\n\n// Cost returns the postage for an order, in cents.\nfunc Cost(total int) int {\n\tif total >= 5000 {\n\t\treturn 0\n\t}\n\treturn 490\n}\n"}]}

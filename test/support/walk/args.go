@@ -67,12 +67,14 @@ var omitted = map[string]string{
 	"group.epic_*":              "parent_id clear adjacent_id",
 	"job.trace":                 "tail_lines",
 	"mr_review.changes_get":     "offset",
+	"mr_review.submit":          "approve",
 	"mr_review.*_create":        "position",
 	"package.publish_directory": "include_pattern",
 }
 
 // special are the values that fit only some actions.
 var special = map[string]action.Args{
+	"mr_review.changes_get":         {"since": SHA[1:]},
 	"group.epic_*":                  {"discussion_id": "5"},
 	"server.api_get":                {"path": "/projects"},
 	"server.graphql_query":          {"query": "{ currentUser { username } }"},

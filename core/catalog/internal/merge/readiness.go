@@ -7,12 +7,9 @@ import (
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/issuable"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/heads"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/review"
 )
-
-// ReadinessReads is what Readiness reads besides the merge request.
-var ReadinessReads = []string{workflow.ProjectRoute, "merge_request.approval_config", "merge_request.reviewers", "mr_review.discussion_list", "merge_request.dependencies_list"}
 
 type finding struct {
 	// Check is GitLab's detailed_merge_status for it, where there is one.
@@ -20,12 +17,10 @@ type finding struct {
 	Reason string `json:"reason"`
 }
 
-type report struct {
-	Reference  string      `json:"reference,omitempty"`
-	Title      string      `json:"title"`
+// Verdict says whether a merge request can merge, and why not.
+type Verdict struct {
 	Ready      bool        `json:"ready"`
 	Status     string      `json:"detailed_merge_status,omitempty"`
-	SHA        string      `json:"sha,omitempty"`
 	AutoMerge  bool        `json:"merge_when_pipeline_succeeds,omitempty"`
 	Pipeline   action.JSON `json:"head_pipeline,omitempty"`
 	ApprovedBy []string    `json:"approved_by,omitempty"`
@@ -33,54 +28,67 @@ type report struct {
 	Warnings   []finding   `json:"warnings,omitempty"`
 }
 
-// Readiness lists every blocker of a merge request. GitLab names only the
-// first, so the rest come from the project's rules, approvals and threads.
+// Readiness lists every blocker of a merge request.
 func Readiness(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	key := issuable.Key(args)
-	out, err := env.Call(ctx, "merge_request.get", key.With(action.Args{"include_diverged_commits_count": true}))
+	state, err := ReadState(ctx, env, args)
 	if err != nil {
-		return out, err
+		return action.Output{}, err
 	}
-	mr := out.Value
-	r := report{Reference: mr.Str("references.full"), Title: mr.Str("title"), Status: mr.Str("detailed_merge_status"), SHA: mr.Str("sha")}
+	mr, verdict := state.MergeRequest, state.Verdict()
+	report := struct {
+		Reference string `json:"reference,omitempty"`
+		Title     string `json:"title"`
+		SHA       string `json:"sha,omitempty"`
+		Verdict
+	}{mr.Str("references.full"), mr.Str("title"), mr.Str("sha"), verdict}
+	return action.Output{
+		Value: action.Marshal(report), Notices: append(state.Notices, heads.Show(env, mr)...), Next: verdict.Next(),
+	}, nil
+}
+
+// Verdict judges the state. GitLab names only the first blocker, so the rest
+// come from the project's rules, approvals and threads.
+func (s *State) Verdict() Verdict {
+	mr := s.MergeRequest
+	r := Verdict{Status: mr.Str("detailed_merge_status")}
 	if mr.Str("state") != "opened" {
 		r.Blockers = []finding{{"not_open", stateWords(mr)}}
-		return action.Output{Value: action.Marshal(r)}, nil
+		return r
 	}
-
-	project := &workflow.Read{Target: workflow.ProjectRoute, Args: key.Only("project_id")}
-	approvals := &workflow.Read{Target: "merge_request.approval_config", Args: key}
-	reviewers := &workflow.Read{Target: "merge_request.reviewers", Args: key}
-	threads := &workflow.Read{Target: "mr_review.discussion_list", Args: key.With(action.Args{"unresolved": true})}
-	blocks := &workflow.Read{Target: "merge_request.dependencies_list", Args: key}
-	reads := []*workflow.Read{project, approvals, reviewers, threads}
-	paid := env.Tier(ctx) >= action.Premium
-	if paid {
-		reads = append(reads, blocks)
-	}
-	workflow.Together(ctx, env, reads...)
-	var notices []string
-	for _, read := range reads {
-		if read.Err != nil {
-			notices = append(notices, fmt.Sprintf("Blockers may be missing, because %s could not be read: %v", read.Target, read.Err))
-		}
-	}
-
-	r.checkBranch(mr, project.Value)
-	r.checkPipeline(mr, project.Value)
-	r.checkThreads(mr, threads.Output)
-	r.checkPeople(approvals.Value, reviewers.Value, paid)
-	for _, block := range blocks.Value.Items("") {
+	r.checkBranch(mr, s.project, s.conflicts)
+	r.checkPipeline(mr, s.project)
+	r.checkThreads(mr, s.Threads)
+	r.checkPeople(s.approvals, s.reviewers, s.paid)
+	for _, block := range s.blocks.Items("") {
 		if other := block.Get("blocking_merge_request"); other.Has("state") && other.Str("state") != "merged" {
 			r.add(true, "merge_request_blocked", other.Str("references.full")+" has to merge first.")
 		}
 	}
 	r.conclude(mr)
-	return action.Output{Value: action.Marshal(r), Notices: notices}, nil
+	return r
+}
+
+// Next returns the actions that deal with what was found.
+func (r *Verdict) Next() []string {
+	next := []string{}
+	denied := slices.ContainsFunc(r.Warnings, func(f finding) bool { return f.Check == "permission" })
+	if r.Ready && !r.AutoMerge && !denied {
+		next = append(next, "merge_request.merge")
+	}
+	for _, f := range slices.Concat(r.Blockers, r.Warnings) {
+		id := remedy(f.Check)
+		if f.Check == "ci_must_pass" && r.Pipeline == "" {
+			id = "merge_request.create_pipeline"
+		}
+		if id != "" && !slices.Contains(next, id) {
+			next = append(next, id)
+		}
+	}
+	return next
 }
 
 // add records a finding. GitLab's own verdict overrules ours on whether it blocks.
-func (r *report) add(blocks bool, check, reason string) {
+func (r *Verdict) add(blocks bool, check, reason string) {
 	if check == r.Status || blocks && r.Status != "mergeable" {
 		r.Blockers = append(r.Blockers, finding{check, reason})
 	} else {
@@ -88,20 +96,25 @@ func (r *report) add(blocks bool, check, reason string) {
 	}
 }
 
-func (r *report) checkBranch(mr, project action.JSON) {
+func (r *Verdict) checkBranch(mr, project action.JSON, conflicts []string) {
 	if mr.Bool("draft") || mr.Bool("work_in_progress") {
 		r.add(true, "draft_status", statusWords("draft_status"))
 	}
-	if mr.Bool("has_conflicts") {
+	if len(conflicts) > 0 {
+		const most = 10
+		r.add(true, "conflict", fmt.Sprintf("Files that conflict with the target branch: %d, %q. %s",
+			len(conflicts), conflicts[:min(len(conflicts), most)], seeConflicts))
+	} else if hasConflicts(mr) {
 		r.add(true, "conflict", statusWords("conflict"))
 	}
 	method := project.Str("merge_method")
 	if behind := mr.Int("diverged_commits_count"); behind > 0 && (method == "ff" || method == "rebase_merge") {
-		r.add(true, "need_rebase", fmt.Sprintf("Commits behind the target branch: %d. Run merge_request.rebase.", behind))
+		r.add(true, "need_rebase",
+			fmt.Sprintf("Commits behind the target branch: %d. Run merge_request.rebase.", behind))
 	}
 }
 
-func (r *report) checkPipeline(mr, project action.JSON) {
+func (r *Verdict) checkPipeline(mr, project action.JSON) {
 	required, pipeline := project.Bool("only_allow_merge_if_pipeline_succeeds"), mr.Get("head_pipeline")
 	if pipeline.IsObject() {
 		r.Pipeline = action.JSON("{}").With("id", pipeline.Get("id")).With("status", pipeline.Get("status"))
@@ -110,12 +123,14 @@ func (r *report) checkPipeline(mr, project action.JSON) {
 	case "success":
 	case "":
 		if required {
-			r.add(true, "ci_must_pass", "It has no pipeline and needs a successful one. Start one with merge_request.create_pipeline.")
+			r.add(true, "ci_must_pass",
+				"It has no pipeline and needs a successful one. Start one with merge_request.create_pipeline.")
 		}
 	case "failed":
 		r.add(required, "ci_must_pass", "Its pipeline failed. pipeline.diagnose says why.")
 	case "skipped":
-		r.add(required && !project.Bool("allow_merge_on_skipped_pipeline"), "ci_must_pass", "Its pipeline was skipped.")
+		allowed := project.Bool("allow_merge_on_skipped_pipeline")
+		r.add(required && !allowed, "ci_must_pass", "Its pipeline was skipped.")
 	case "canceled", "canceling":
 		r.add(required, "ci_must_pass", "Its pipeline was canceled. Run it again with pipeline.retry.")
 	case "manual":
@@ -125,20 +140,21 @@ func (r *report) checkPipeline(mr, project action.JSON) {
 	}
 }
 
-func (r *report) checkThreads(mr action.JSON, threads action.Output) {
+func (r *Verdict) checkThreads(mr action.JSON, threads action.Output) {
 	blocks := mr.Get("blocking_discussions_resolved") == "false"
-	if open := len(threads.Value.Items("")); open > 0 {
+	if open := len(review.Unresolved(threads.Value)); open > 0 {
 		count := fmt.Sprint(open)
 		if threads.Page.Next() != nil {
 			count += " or more"
 		}
-		r.add(blocks, "discussions_not_resolved", "Unresolved threads: "+count+". See mr_review.discussion_list with unresolved=true.")
+		r.add(blocks, "discussions_not_resolved",
+			"Unresolved threads: "+count+". See mr_review.discussion_list with unresolved=true.")
 	} else if blocks {
 		r.add(true, "discussions_not_resolved", statusWords("discussions_not_resolved"))
 	}
 }
 
-func (r *report) checkPeople(approvals, reviewers action.JSON, paid bool) {
+func (r *Verdict) checkPeople(approvals, reviewers action.JSON, paid bool) {
 	for _, approval := range approvals.Items("approved_by") {
 		r.ApprovedBy = append(r.ApprovedBy, approval.Str("user.username"))
 	}
@@ -160,12 +176,13 @@ func (r *report) checkPeople(approvals, reviewers action.JSON, paid bool) {
 	}
 }
 
-func (r *report) conclude(mr action.JSON) {
+func (r *Verdict) conclude(mr action.JSON) {
 	status := r.Status
 	if status == "" && mr.Str("merge_status") != "can_be_merged" && len(r.Blockers) == 0 {
 		status = "unchecked" // GitLab before 15.6 has only merge_status
 	}
-	if status != "" && status != "mergeable" && !slices.ContainsFunc(r.Blockers, func(f finding) bool { return f.Check == status }) {
+	listed := slices.ContainsFunc(r.Blockers, func(f finding) bool { return f.Check == status })
+	if status != "" && status != "mergeable" && !listed {
 		r.Blockers = slices.Insert(r.Blockers, 0, finding{status, statusWords(status)})
 	}
 	if mr.Get("user.can_merge") == "false" {

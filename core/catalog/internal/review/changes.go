@@ -3,21 +3,24 @@ package review
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/heads"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 // ChangesParams are the parameters that Changes adds or explains.
 var ChangesParams = []action.Param{
-	{Name: "paths", Type: action.Array, Items: &action.Param{Type: action.String}, Local: true, Doc: "Only these files, folders or patterns, such as src/api or *.go"},
-	{Name: "exclude", Type: action.Array, Items: &action.Param{Type: action.String}, Local: true, Doc: "Files, folders or patterns to leave out, such as vendor or *.lock"},
+	{Name: "paths", Type: action.Array, Items: &action.Param{Type: action.String}, Local: true,
+		Doc: "Only these files, folders or patterns, such as src/api or *.go"},
+	{Name: "exclude", Type: action.Array, Items: &action.Param{Type: action.String}, Local: true,
+		Doc: "Files, folders or patterns to leave out, such as vendor or *.lock"},
+	{Name: "since", Type: action.String, Local: true,
+		Doc: "Only what changed since my_last_review, a commit SHA or a version, without what a rebase brought in"},
 	{Name: "files_only", Type: action.Boolean, Local: true, Doc: "List the files without their diffs"},
 	{Name: "offset", Type: action.Integer, Local: true, Doc: "Where to go on, as the previous result says"},
 	{Name: "page", Doc: "Read only this page of the files. Without page and per_page, all are read"},
@@ -40,7 +43,8 @@ type fileRow struct {
 	Deletions int    `json:"deletions"`
 	Withheld  string `json:"withheld,omitempty"`
 
-	lines []line
+	lines     []line
+	generated bool
 }
 
 type fileDiff struct {
@@ -51,47 +55,116 @@ type fileDiff struct {
 // Changes lists the changed files and then their diffs. The rows of the list
 // and the lines of the diffs form one sequence, in which offset is a place.
 func Changes(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	mr, err := mergeRequest(ctx, env, args)
+	chosen, err := choose(ctx, env, args)
 	if err != nil {
 		return action.Output{}, err
 	}
-	listed, err := filePages(ctx, env, args)
-	if err != nil {
-		return action.Output{}, err
+	mr, rows := chosen.mr, chosen.rows
+	result := changes{SHA: mr.Str("sha"), TotalFiles: chosen.total}
+	for i := range rows {
+		rows[i].finish(args)
+		result.Additions += rows[i].Additions
+		result.Deletions += rows[i].Deletions
 	}
-	files := listed.Value.Items("")
-	rows := chooseFiles(files, args)
-	result := changes{SHA: mr.Str("sha"), TotalFiles: len(files)}
-	for _, row := range rows {
-		result.Additions += row.Additions
-		result.Deletions += row.Deletions
-	}
-
-	var out action.Output
-	notice := func(when bool, text string) {
-		if when {
-			out.Notices = append(out.Notices, text)
-		}
-	}
+	out := action.Output{Notices: chosen.notices}
 	offset := max(args.Int("offset"), 0)
-	next := result.fill(rows, offset, env.Room())
+	next := result.fill(rows, offset, env.Room()-size(chosen.notices))
 	if offset > 0 && len(result.Files)+len(result.Diffs) == 0 {
-		return out, core.Errorf(core.Invalid, "Offset %d is past the end of these changes. Start again without it.", offset)
+		return out, core.Errorf(core.Invalid,
+			"Offset %d is past the end of these changes. Start again without it.", offset)
 	}
 	if next > 0 {
 		out.Continue = action.Args{"offset": next}
-	} else if more := listed.Page.Next(); more != nil {
-		out.Continue = more
-		more["offset"] = nil
+		if chosen.since != "" {
+			out.Continue["since"] = chosen.since // A comment on this part must not move my_last_review.
+		}
+	} else if out.Continue = chosen.page.Next(); out.Continue != nil {
+		out.Continue["offset"] = nil
 	}
-	notice(len(rows) < len(files), fmt.Sprintf("The filters keep %d of %d files.", len(rows), len(files)))
-	notice(len(files) == 0 && !mr.Has("diff_refs"), "GitLab is still preparing the diff. Ask again in a few seconds.")
-	notice(strings.HasSuffix(mr.Str("changes_count"), "+"), "More files changed than GitLab lists. Fetch the branch with git to see them all.")
-	notice(slices.ContainsFunc(result.Files, func(row fileRow) bool { return row.Withheld != "" && row.Withheld != "binary" }),
-		"Files marked withheld did change. Name a generated one in paths, and read the others with mr_review.raw_diffs or repository.file_get.")
-	notice(len(result.Diffs) > 0, "Each line starts with the number to comment on. A removed line (-) has its old number and needs side=old.")
-	out.Value = action.Marshal(result)
+	if moved := heads.Show(env, mr); chosen.since == "" || offset > 0 {
+		out.Notices = append(out.Notices, moved...)
+	}
+	out.Value, out.Notices = action.Marshal(result), append(out.Notices, result.explain(mr, len(rows))...)
 	return out, nil
+}
+
+// choice is the files that a call asks for.
+type choice struct {
+	mr   action.JSON
+	rows []fileRow
+	// total counts the files before paths and exclude.
+	total int
+	page  *action.Page
+	// since is the head with which the rows compare, or "" for the target branch.
+	since   string
+	notices []string
+}
+
+func choose(ctx context.Context, env action.Env, args action.Args) (c choice, err error) {
+	if args.Has("since") {
+		args = args.With(action.Args{"page": nil, "per_page": nil}) // Files are paired across pages.
+	}
+	var listed action.Output
+	var since baseline
+	var sinceErr error
+	atOnce(func() {
+		// The head comes first, so that it is never newer than the diffs.
+		if c.mr, err = mergeRequest(ctx, env, args); err == nil {
+			listed, err = filePages(ctx, env, args)
+		}
+	}, func() {
+		if args.Has("since") {
+			since, sinceErr = findBaseline(ctx, env, args)
+		}
+	})
+	if err := cmp.Or(err, sinceErr); err != nil {
+		return c, err
+	}
+	files := listed.Value.Items("")
+	if since.head != "" && c.mr.Has("diff_refs") {
+		c.since = since.head
+		c.rows, c.total, c.notices, err = changedSince(ctx, env, args, c.mr, since, files)
+		if c.notices = append(c.notices, since.notice); c.total == 0 {
+			c.notices = append(c.notices,
+				"Nothing has changed since then, apart from what the target branch brought in.")
+		}
+		return c, err
+	}
+	if since.head == "" && since.notice != "" {
+		c.notices = []string{since.notice}
+	}
+	for _, file := range files {
+		if isWanted(file, args) {
+			c.rows = append(c.rows, newRow(file))
+		}
+	}
+	c.total, c.page = len(files), listed.Page
+	return c, nil
+}
+
+// explain says what a reader of the result needs to know.
+func (c *changes) explain(mr action.JSON, kept int) (notices []string) {
+	if kept < c.TotalFiles {
+		notices = append(notices, fmt.Sprintf("The filters keep %d of %d files.", kept, c.TotalFiles))
+	}
+	if c.TotalFiles == 0 && !mr.Has("diff_refs") {
+		notices = append(notices, "GitLab is still preparing the diff. Ask again in a few seconds.")
+	}
+	if strings.HasSuffix(mr.Str("changes_count"), "+") {
+		notices = append(notices, "More files changed than GitLab lists. Fetch the branch with git to see them all.")
+	}
+	if slices.ContainsFunc(c.Files, func(row fileRow) bool { return row.Withheld != "" && row.Withheld != "binary" }) {
+		notices = append(notices, "Files marked withheld did change. Name a generated one in paths, "+
+			"and read the others with mr_review.raw_diffs or repository.file_get.")
+	}
+	if len(c.Diffs) > 0 {
+		notices = append(notices, "Each line starts with the number to comment on. "+
+			"A removed line (-) has its old number and needs side=old.")
+	}
+	if slices.ContainsFunc(c.Diffs, func(file fileDiff) bool { return strings.Contains(file.Diff, "\n~ ") }) {
+		notices = append(notices, "A line with ~ is not in the merge request's own diff, so it takes no comment.")
+	}
+	return notices
 }
 
 // filePages reads the caller's page of files, or else all of them. A page that
@@ -113,129 +186,36 @@ func filePages(ctx context.Context, env action.Env, args action.Args) (action.Ou
 	return listed, err
 }
 
-func chooseFiles(files []action.JSON, args action.Args) []fileRow {
-	include, exclude := args.JSON("paths").Items(""), args.JSON("exclude").Items("")
-	var rows []fileRow
-	for _, file := range files {
-		matchesFile := func(pattern action.JSON) bool {
-			return matches(pattern.Str(""), file.Str("new_path")) || matches(pattern.Str(""), file.Str("old_path"))
-		}
-		if len(include) > 0 && !slices.ContainsFunc(include, matchesFile) || slices.ContainsFunc(exclude, matchesFile) {
-			continue
-		}
-		row := fileRow{Path: file.Str("new_path"), Status: "modified", Withheld: withheld(file), lines: parseDiff(file.Str("diff"))}
-		switch {
-		case file.Bool("new_file"):
-			row.Status = "added"
-		case file.Bool("deleted_file"):
-			row.Status = "deleted"
-		case file.Bool("renamed_file"):
-			row.Status, row.OldPath = "renamed", file.Str("old_path")
-		}
-		for _, l := range row.lines {
-			switch l.kind {
-			case added:
-				row.Additions++
-			case removed:
-				row.Deletions++
-			}
-		}
-		if file.Bool("generated_file") && len(row.lines) > 0 && len(include) == 0 {
-			row.Withheld, row.lines = "generated", nil
-		}
-		if args.Bool("files_only") {
-			row.lines = nil
-		}
-		rows = append(rows, row)
+func newRow(file action.JSON) fileRow {
+	row := fileRow{
+		Path: file.Str("new_path"), Status: "modified", Withheld: withheld(file),
+		lines: parseDiff(file.Str("diff")), generated: file.Bool("generated_file"),
 	}
-	return rows
+	switch {
+	case file.Bool("new_file"):
+		row.Status = "added"
+	case file.Bool("deleted_file"):
+		row.Status = "deleted"
+	case file.Bool("renamed_file"):
+		row.Status, row.OldPath = "renamed", file.Str("old_path")
+	}
+	return row
 }
 
-// matches reads a pattern as .gitignore does: it covers all that is below a
-// folder, and without an inner slash it applies at any depth.
-func matches(pattern, name string) bool {
-	pattern = strings.TrimSuffix(pattern, "/")
-	if !strings.Contains(pattern, "/") {
-		pattern = "**/" + pattern
-	}
-	wanted, parts := strings.Split(cleanPath(pattern), "/"), strings.Split(name, "/")
-	// reached[i] says that the pattern so far can match the first i parts.
-	reached := make([]bool, len(parts)+1)
-	reached[0] = true
-	for _, want := range wanted {
-		next := make([]bool, len(reached))
-		for i := range next {
-			if want == "**" {
-				next[i] = reached[i] || i > 0 && next[i-1]
-			} else if i > 0 && reached[i-1] {
-				fits, _ := path.Match(want, parts[i-1])
-				next[i] = fits || want == parts[i-1] // a name such as [id].tsx stands for itself
-			}
+// finish counts a row's lines, and drops them if they are not to be shown.
+func (row *fileRow) finish(args action.Args) {
+	for _, l := range row.lines {
+		switch l.kind {
+		case added:
+			row.Additions++
+		case removed:
+			row.Deletions++
 		}
-		reached = next
 	}
-	return slices.Contains(reached, true)
-}
-
-func cleanPath(name string) string { return strings.TrimPrefix(strings.TrimPrefix(name, "./"), "/") }
-
-// fill takes rows and then diffs from offset on, within room bytes, and returns
-// the offset of the rest or 0. It splits a diff only when that comes first.
-func (c *changes) fill(rows []fileRow, offset, room int) int {
-	room -= size(c) + len(`,"files":[],"diffs":[]`)
-	for at := offset; at < len(rows); at++ {
-		if room -= size(rows[at]) + 1; room < 0 && at > offset {
-			return at
-		}
-		c.Files = append(c.Files, rows[at])
+	if row.generated && len(row.lines) > 0 && !args.Has("paths") {
+		row.Withheld, row.lines = "generated", nil
 	}
-	at := len(rows)
-	for _, row := range rows {
-		skipped := min(max(offset-at, 0), len(row.lines))
-		at += skipped
-		if skipped == len(row.lines) {
-			continue
-		}
-		start := at
-		room -= size(fileDiff{Path: row.Path}) + 1
-		var diff strings.Builder
-		for _, l := range row.lines[skipped:] {
-			text := l.String() + "\n"
-			if room -= size(text) - len(`""`); room >= 0 {
-				diff.WriteString(text)
-				at++
-				continue
-			}
-			if at == offset { // one line that is longer than a whole result
-				const cut = " [line cut]\n"
-				diff.WriteString(strings.ToValidUTF8(text[:max(len(text)+room-2*len(cut), min(len(text)-1, 80))], "") + cut)
-				at++
-			}
-			if len(c.Diffs) > 0 || diff.Len() == 0 {
-				return start
-			}
-			c.Diffs = []fileDiff{{row.Path, diff.String()}}
-			return remaining(rows, at)
-		}
-		c.Diffs = append(c.Diffs, fileDiff{row.Path, diff.String()})
+	if args.Bool("files_only") {
+		row.lines = nil
 	}
-	return 0
-}
-
-// size counts bytes as they are sent, which is with HTML escaping.
-func size(value any) int {
-	text, _ := json.Marshal(value)
-	return len(text)
-}
-
-// remaining returns offset, or 0 when nothing follows it.
-func remaining(rows []fileRow, offset int) int {
-	end := len(rows)
-	for _, row := range rows {
-		end += len(row.lines)
-	}
-	if offset >= end {
-		return 0
-	}
-	return offset
 }

@@ -36,6 +36,8 @@ type line struct {
 	kind     byte
 	old, new int
 	text     string
+	// outside marks a line that the merge request's own diff lacks.
+	outside bool
 }
 
 func parseDiff(diff string) []line {
@@ -93,6 +95,9 @@ func (l line) number(oldSide bool) int {
 
 // String leads with the number that a comment on the line takes.
 func (l line) String() string {
+	if l.outside {
+		return "~ " + l.text
+	}
 	if n := l.number(l.kind == removed); n > 0 {
 		return fmt.Sprintf("%d %s", n, l.text)
 	}

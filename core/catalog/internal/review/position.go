@@ -14,11 +14,15 @@ import (
 
 // PlaceParams say where in the diff a comment goes.
 var PlaceParams = []action.Param{
-	{Name: "file_path", Type: action.String, Local: true, Doc: "Changed file to comment on. The position is worked out from this and line"},
-	{Name: "line", Type: action.Integer, Local: true, Doc: "Line number as mr_review.changes_get shows it. Without it the comment is on the whole file"},
-	{Name: "side", Type: action.String, Local: true, Enum: []string{"new", "old"}, Doc: "new by default, old for a removed line"},
+	{Name: "file_path", Type: action.String, Local: true,
+		Doc: "Changed file to comment on. The position is worked out from this and line"},
+	{Name: "line", Type: action.Integer, Local: true,
+		Doc: "Line number as mr_review.changes_get shows it. Without it the comment is on the whole file"},
+	{Name: "side", Type: action.String, Local: true, Enum: []string{"new", "old"},
+		Doc: "new by default, old for a removed line"},
 	{Name: "start_line", Type: action.Integer, Local: true, Doc: "First line of a range that ends at line"},
-	{Name: "suggestion", Type: action.String, Local: true, Doc: "Code that the author can apply in place of the line or range"},
+	{Name: "suggestion", Type: action.String, Local: true,
+		Doc: "Code that the author can apply in place of the line or range"},
 }
 
 // maxListed bounds the files and ranges that an error lists.
@@ -59,13 +63,15 @@ type locator struct {
 }
 
 func newLocator(env action.Env, args action.Args, mr action.JSON) *locator {
-	return &locator{env: env, refs: mr.Get("diff_refs"), next: issuable.Key(args).With(action.Args{"per_page": filesPerPage})}
+	firstPage := issuable.Key(args).With(action.Args{"per_page": filesPerPage})
+	return &locator{env: env, refs: mr.Get("diff_refs"), next: firstPage}
 }
 
 // place returns a comment's position, which is nil for a general comment, and
 // its text with any suggestion added.
 func (l *locator) place(ctx context.Context, comment action.JSON, text string) (*position, string, error) {
-	name, oldSide, suggestion := cleanPath(comment.Str("file_path")), comment.Str("side") == "old", comment.Str("suggestion")
+	name, suggestion := cleanPath(comment.Str("file_path")), comment.Str("suggestion")
+	oldSide := comment.Str("side") == "old"
 	last, first := comment.Int("line"), comment.Int("start_line")
 	if first == 0 {
 		first = last
@@ -76,18 +82,23 @@ func (l *locator) place(ctx context.Context, comment action.JSON, text string) (
 	case name == "":
 		return nil, text, nil
 	case first < 0 || first > last:
-		return nil, "", core.Errorf(core.Invalid, "A range runs from start_line to line, so both must be positive and start_line the smaller.")
+		return nil, "", core.Errorf(core.Invalid,
+			"A range runs from start_line to line, so both must be positive and start_line the smaller.")
 	case suggestion != "" && (last == 0 || oldSide):
-		return nil, "", core.Errorf(core.Invalid, "A suggestion replaces lines of the new file, so it needs a line on side new.")
+		return nil, "", core.Errorf(core.Invalid,
+			"A suggestion replaces lines of the new file, so it needs a line on side new.")
 	case !l.refs.Has("head_sha"):
-		return nil, "", core.Errorf(core.Conflict, "GitLab has no diff for this merge request yet. Try again in a few seconds.")
+		return nil, "", core.Errorf(core.Conflict,
+			"GitLab has no diff for this merge request yet. Try again in a few seconds.")
 	}
 	file, err := l.find(ctx, name, oldSide)
 	if err != nil {
 		return nil, "", err
 	}
-	at := &position{Type: "file", BaseSHA: l.refs.Str("base_sha"), StartSHA: l.refs.Str("start_sha"), HeadSHA: l.refs.Str("head_sha"),
-		OldPath: file.Str("old_path"), NewPath: file.Str("new_path")}
+	at := &position{
+		Type: "file", OldPath: file.Str("old_path"), NewPath: file.Str("new_path"),
+		BaseSHA: l.refs.Str("base_sha"), StartSHA: l.refs.Str("start_sha"), HeadSHA: l.refs.Str("head_sha"),
+	}
 	if last != 0 {
 		err = at.setLines(file, first, last, oldSide)
 	}
@@ -141,17 +152,22 @@ func (l *locator) readPage(ctx context.Context) error {
 func (p *position) setLines(file action.JSON, first, last int, oldSide bool) error {
 	lines := parseDiff(file.Str("diff"))
 	if len(lines) == 0 {
-		return core.Errorf(core.Invalid, "GitLab shows no changed lines for %q. Leave out line to comment on the whole file.", p.NewPath)
+		return core.Errorf(core.Invalid,
+			"GitLab shows no changed lines for %q. Leave out line to comment on the whole file.", p.NewPath)
 	}
 	var ends [2]rangeEnd
 	for i, number := range []int{first, last} {
 		at := slices.IndexFunc(lines, func(l line) bool { return l.number(oldSide) == number })
 		if at < 0 {
-			return core.Errorf(core.Invalid, "Line %d of %q is not in the diff on that side. Side new has lines: %s. Side old has: %s.",
+			return core.Errorf(core.Invalid,
+				"Line %d of %q is not in the diff on that side. Side new has lines: %s. Side old has: %s.",
 				number, p.NewPath, ranges(lines, false), ranges(lines, true))
 		}
 		l := lines[at]
-		ends[i] = rangeEnd{Code: fmt.Sprintf("%x_%d_%d", sha1.Sum([]byte(p.NewPath)), l.old, l.new), Type: "old", OldLine: l.number(true), NewLine: l.number(false)}
+		ends[i] = rangeEnd{
+			Code: fmt.Sprintf("%x_%d_%d", sha1.Sum([]byte(p.NewPath)), l.old, l.new),
+			Type: "old", OldLine: l.number(true), NewLine: l.number(false),
+		}
 		if l.kind == added {
 			ends[i].Type = "new"
 		}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,176 +9,204 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/heads"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/issuable"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 const (
-	listDrafts    = "mr_review.draft_note_list"
-	createDraft   = "mr_review.draft_note_create"
-	publishDrafts = "mr_review.draft_note_publish_all"
-	approve       = "merge_request.approve"
-	maxComments   = 100
+	listDrafts     = "mr_review.draft_note_list"
+	createDraft    = "mr_review.draft_note_create"
+	publishDrafts  = "mr_review.draft_note_publish_all"
+	approve        = "merge_request.approve"
+	reviewersRoute = issuable.MergeRequestRoute + "/reviewers"
+
+	maxComments = 100
+	// reviewerStateSince is the release from which a review can request changes.
+	reviewerStateSince = "19.2"
 )
 
 // SubmitSteps is what Submit may call besides reading the merge request.
-var SubmitSteps = []string{DiffsRoute, listDrafts, createDraft, publishDrafts, approve}
+var SubmitSteps = append(
+	[]string{DiffsRoute, listDrafts, createDraft, publishDrafts, approve, reviewersRoute, userRoute},
+	heads.CheckRoutes...)
 
-// SubmitParams are the parameters of Submit.
+// SubmitParams are the parameters of Submit, besides those that name the merge request.
 var SubmitParams = []action.Param{
-	{Name: "project_id", Type: action.String, Required: true},
-	{Name: "merge_request_iid", Type: action.Integer, Required: true},
-	{Name: "comments", Type: action.Array, Doc: "Inline comments, at most 100", Items: &action.Param{Type: action.Object,
-		Fields: append([]action.Param{{Name: "body", Type: action.String, Doc: "The comment, in Markdown"}}, PlaceParams...)}},
+	{Name: "comments", Type: action.Array, Doc: "Inline comments, at most 100", Items: &action.Param{
+		Type: action.Object,
+		Fields: append(
+			[]action.Param{{Name: "body", Type: action.String, Doc: "The comment, in Markdown"}}, PlaceParams...),
+	}},
 	{Name: "summary", Type: action.String, InExample: true, Doc: "Overall comment that closes the review"},
 	{Name: "approve", Type: action.Boolean, Doc: "Also approve the merge request"},
+	{Name: "request_changes", Type: action.Boolean, Doc: "Also request changes, which withdraws my approval"},
 	{Name: "sha", Type: action.String, Doc: "Head commit that was reviewed. Nothing is posted if it has moved"},
 	{Name: "include_drafts", Type: action.Boolean, Doc: "Also publish my other pending comments on it"},
-}
-
-// draft is one comment of a review.
-type draft struct {
-	name string
-	text string
-	at   *position
-	// saved says that GitLab holds it as a pending comment.
-	saved bool
 }
 
 type receipt struct {
 	Reference string `json:"reference,omitempty"`
 	Published int    `json:"published"`
 	Approved  bool   `json:"approved"`
-	SHA       string `json:"sha,omitempty"`
-	WebURL    string `json:"web_url,omitempty"`
+	// ChangesRequested is nil unless the call asked for it.
+	ChangesRequested *bool  `json:"changes_requested,omitempty"`
+	SHA              string `json:"sha,omitempty"`
+	WebURL           string `json:"web_url,omitempty"`
+}
+
+// submission is one call of Submit.
+type submission struct {
+	env       action.Env
+	args, key action.Args
+	// publishes is false for a review that only approves.
+	publishes bool
+	result    receipt
+	notices   []string
 }
 
 // Submit saves every comment as a draft and publishes them together, so people
 // see the whole review or none of it, and get one notification.
 func Submit(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	count := len(args.JSON("comments").Items(""))
-	publishes := count > 0 || strings.TrimSpace(args.Str("summary")) != "" || args.Bool("include_drafts")
-	if count > maxComments {
-		return action.Output{}, core.Errorf(core.Invalid, "A review takes at most %d comments. Split these %d over several.", maxComments, count)
+	s := &submission{env: env, args: args, key: issuable.Key(args)}
+	if err := s.check(ctx); err != nil {
+		return action.Output{}, err
 	}
-	if !publishes && !args.Bool("approve") {
-		return action.Output{}, core.Errorf(core.Invalid, "The review is empty: give comments, summary or approve.")
+	places, pending, err := s.read(ctx)
+	if err == nil && s.publishes {
+		err = s.publish(ctx, places, pending)
 	}
-	mr, err := mergeRequest(ctx, env, args)
+	if err == nil && args.Bool("approve") {
+		err = s.approve(ctx)
+	}
 	if err != nil {
 		return action.Output{}, err
 	}
-	result := receipt{Reference: mr.Str("references.full"), SHA: mr.Str("sha"), WebURL: mr.Str("web_url")}
-	if !strings.HasPrefix(result.SHA, args.Str("sha")) {
-		return action.Output{}, core.Errorf(core.Conflict, "Nothing was posted: the head is now %s. Read mr_review.changes_get again.", result.SHA)
+	out := action.Output{Value: action.Marshal(s.result), Notices: s.notices}
+	if !s.result.Approved {
+		out.Next = []string{"mr_review.discussion_list"}
 	}
-	if publishes {
-		drafts, err := plan(ctx, newLocator(env, args, mr), args)
-		if err != nil {
-			return action.Output{}, err
-		}
-		if result.Published, err = publish(ctx, env, args, drafts); err != nil {
-			return action.Output{}, err
-		}
-	}
-	if args.Bool("approve") {
-		if _, err := env.Call(ctx, approve, issuable.Key(args).With(action.Args{"sha": result.SHA})); err != nil {
-			if publishes {
-				err = workflow.Explain(err, "That concerns only the approval. All comments (%d) are published, so do not submit them again.", result.Published)
-			}
-			return action.Output{}, err
-		}
-		result.Approved = true
-	}
-	return action.Output{Value: action.Marshal(result)}, nil
+	return out, nil
 }
 
-// plan places every comment, and reports all that are wrong at once.
-func plan(ctx context.Context, places *locator, args action.Args) ([]*draft, error) {
-	var drafts []*draft
-	var faults []string
-	for i, comment := range args.JSON("comments").Items("") {
-		name := fmt.Sprintf("comment %d", i+1)
-		at, text, err := places.place(ctx, comment, comment.Str("body"))
-		switch {
-		case err != nil && (core.ErrorCode(err) != core.Invalid || workflow.Status(err) != 0):
-			return nil, err
-		case err != nil:
-			faults = append(faults, name+": "+err.Error())
-		case strings.TrimSpace(text) == "":
-			faults = append(faults, name+": It needs a body or a suggestion.")
-		}
-		drafts = append(drafts, &draft{name: name, text: text, at: at})
+func (s *submission) check(ctx context.Context) error {
+	count, requestsChanges := len(s.args.JSON("comments").Items("")), s.args.Bool("request_changes")
+	s.publishes = count > 0 || strings.TrimSpace(s.args.Str("summary")) != "" ||
+		s.args.Bool("include_drafts") || requestsChanges
+	switch {
+	case count > maxComments:
+		return core.Errorf(core.Invalid,
+			"A review takes at most %d comments. Split these %d over several.", maxComments, count)
+	case !s.publishes && !s.args.Bool("approve"):
+		return core.Errorf(core.Invalid, "The review is empty: give comments, summary, approve or request_changes.")
+	case requestsChanges && s.args.Bool("approve"):
+		return core.Errorf(core.Invalid, "A review either approves or requests changes. Give only one of them.")
+	case requestsChanges && !s.env.AtLeast(ctx, reviewerStateSince):
+		return core.Errorf(core.Invalid, "Nothing was posted: request_changes needs GitLab %s. Submit without it. "+
+			"From 17.0 a reviewer can then send the quick action \"/submit_review requested_changes\" "+
+			"with mr_review.note_create.", reviewerStateSince)
 	}
-	if len(faults) > 0 {
-		return nil, core.Errorf(core.Invalid, "Nothing was posted. Mend these and submit the whole review again.\n%s", strings.Join(faults, "\n"))
-	}
-	if summary := args.Str("summary"); strings.TrimSpace(summary) != "" {
-		drafts = append(drafts, &draft{name: "the summary", text: summary})
-	}
-	return drafts, nil
+	return nil
 }
 
-// publish returns how many comments went out. Drafts left by an interrupted
-// attempt are used again, so repeating the call duplicates nothing.
-func publish(ctx context.Context, env action.Env, args action.Args, drafts []*draft) (int, error) {
-	key := issuable.Key(args)
-	pending, err := env.Call(ctx, listDrafts, key)
+// read fetches at once what the review rests on, and checks the head.
+func (s *submission) read(ctx context.Context) (places *locator, pending action.JSON, err error) {
+	places = newLocator(s.env, s.args, "")
+	inline := slices.ContainsFunc(s.args.JSON("comments").Items(""), func(comment action.JSON) bool {
+		return comment.Str("file_path") != ""
+	})
+	var mr action.JSON
+	var drafts workflow.Read
+	var diffErr error
+	atOnce(func() { mr, err = mergeRequest(ctx, s.env, s.args) }, func() {
+		if inline {
+			diffErr = places.readPage(ctx)
+		}
+	}, func() {
+		if s.publishes {
+			drafts.Output, drafts.Err = s.env.Call(ctx, listDrafts, s.key)
+		}
+	})
+	if err := cmp.Or(err, diffErr, drafts.Err); err != nil {
+		return nil, "", err
+	}
+	places.refs = mr.Get("diff_refs")
+	s.result = receipt{Reference: mr.Str("references.full"), SHA: mr.Str("sha"), WebURL: mr.Str("web_url")}
+	switch given := strings.ToLower(strings.TrimSpace(s.args.Str("sha"))); {
+	case !strings.HasPrefix(s.result.SHA, given):
+		err = core.Errorf(core.Conflict, "Nothing was posted: the head is now %s. "+
+			"mr_review.changes_get with since=%s shows what is new.", s.result.SHA, given)
+	case given == "" && (inline || s.args.Bool("approve")): // Line numbers too are those of the head that was seen.
+		err = heads.Check(ctx, s.env, mr)
+	}
+	return places, drafts.Value, err
+}
+
+func (s *submission) publish(ctx context.Context, places *locator, pending action.JSON) error {
+	drafts, err := plan(ctx, places, s.args)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	var others []string
-	for _, note := range pending.Value.Items("") {
-		if i := slices.IndexFunc(drafts, func(d *draft) bool { return !d.saved && d.is(note) }); i >= 0 {
-			drafts[i].saved = true
-		} else {
-			others = append(others, note.Str("id"))
-		}
+	others := markSaved(drafts, pending)
+	if len(others) > 0 && !s.args.Bool("include_drafts") {
+		return core.Errorf(core.Conflict, "Nothing was posted: your other pending comments (note_id %s) would be "+
+			"published with this review. Pass include_drafts=true, or discard them with mr_review.draft_note_delete.",
+			some(others))
 	}
-	if len(others) > 0 && !args.Bool("include_drafts") {
-		return 0, core.Errorf(core.Conflict, "Nothing was posted: your other pending comments (note_id %s) would be published with this review. "+
-			"Pass include_drafts=true, or discard them with mr_review.draft_note_delete.", some(others))
+	if err := save(ctx, s.env, s.key, drafts); err != nil {
+		return err
 	}
-	for i, d := range drafts {
-		env.Progress(int64(i), int64(len(drafts)), "Saving "+d.name)
-		if d.saved {
-			continue
-		}
-		note := action.Args{"note": d.text}
-		if d.at != nil {
-			note["position"] = action.Marshal(d.at)
-		}
-		if _, err := env.Call(ctx, createDraft, key.With(note)); err != nil {
-			return 0, interrupted(err, "saving "+d.name, drafts)
-		}
-		d.saved = true
+	request := s.key
+	if s.args.Bool("request_changes") {
+		request = request.With(action.Args{"reviewer_state": "requested_changes"})
 	}
-	if _, err := env.Call(ctx, publishDrafts, key); core.ErrorCode(err) == core.OutcomeUnknown {
-		return 0, workflow.Explain(err, "All comments were saved as drafts and may be published. No approval was sent. Do not submit again: "+
-			"read mr_review.discussion_list, and only if they are missing there run %s.", publishDrafts)
-	} else if err != nil {
-		return 0, interrupted(err, "publishing", drafts)
+	out, err := s.env.Call(ctx, publishDrafts, request)
+	switch {
+	case core.ErrorCode(err) == core.OutcomeUnknown:
+		return workflow.Explain(err, "All comments were saved as drafts and may be published. No approval was sent. "+
+			"Do not submit again: read mr_review.discussion_list, and only if they are missing there run %s.",
+			publishDrafts)
+	case err != nil:
+		return interrupted(err, "publishing", drafts)
 	}
-	return len(drafts) + len(others), nil
+	s.result.Published = len(drafts) + len(others)
+	if !out.Planned {
+		s.verify(ctx)
+	}
+	return nil
 }
 
-func (d *draft) is(note action.JSON) bool {
-	var at position
-	if d.at != nil {
-		at = *d.at
+// verify looks for what GitLab does not report: a draft that it could not
+// publish, and a request for changes that it did not record.
+func (s *submission) verify(ctx context.Context) {
+	left := &workflow.Read{Target: listDrafts, Args: s.key}
+	reviewers := &workflow.Read{Target: reviewersRoute, Args: s.key.With(action.Args{"per_page": 100})}
+	me := &workflow.Read{Target: userRoute}
+	if s.args.Bool("request_changes") {
+		workflow.Together(ctx, s.env, left, reviewers, me)
+		recorded := slices.ContainsFunc(reviewers.Value.Items(""), func(reviewer action.JSON) bool {
+			return reviewer.Str("user.id") == me.Value.Str("id") && reviewer.Str("state") == "requested_changes"
+		})
+		if s.result.ChangesRequested = &recorded; !recorded {
+			s.notices = append(s.notices, "The review is published, but merge_request.reviewers does not show you as "+
+				"requesting changes. That takes a reviewer who may update the merge request.")
+		}
+	} else {
+		workflow.Together(ctx, s.env, left)
 	}
-	return strings.TrimSpace(note.Str("note")) == strings.TrimSpace(d.text) && !note.Has("discussion_id") &&
-		note.Str("position.head_sha") == at.HeadSHA && note.Str("position.new_path") == at.NewPath &&
-		note.Int("position.new_line") == at.NewLine && note.Int("position.old_line") == at.OldLine
+	if kept := len(left.Value.Items("")); kept > 0 {
+		s.result.Published = max(s.result.Published-kept, 0)
+		s.notices = append(s.notices,
+			fmt.Sprintf("Comments that GitLab did not publish: %d. %s shows them.", kept, listDrafts))
+	}
 }
 
-func interrupted(err error, step string, drafts []*draft) error {
-	var saved []string
-	for _, d := range drafts {
-		if d.saved {
-			saved = append(saved, d.name)
-		}
+func (s *submission) approve(ctx context.Context) error {
+	_, err := s.env.Call(ctx, approve, s.key.With(action.Args{"sha": s.result.SHA}))
+	if err != nil && s.publishes {
+		return workflow.Explain(err, "That concerns only the approval. "+
+			"All comments (%d) are published, so do not submit them again.", s.result.Published)
 	}
-	return workflow.Explain(err, "The review stopped while %s. Nothing is published or approved. Saved as drafts that only you see: %s. "+
-		"Submitting it again uses those drafts and duplicates nothing.", step, some(saved))
+	s.result.Approved = err == nil
+	return err
 }

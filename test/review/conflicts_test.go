@@ -1,0 +1,90 @@
+package review_test
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// conflicted merges main into head, and returns the files that Git cannot merge.
+func (r repository) conflicted(head string) []string {
+	r.git("checkout", "-qf", "--detach", head)
+	_, _ = r.try("-c", "merge.conflictStyle=diff3", "merge", "-q", "--no-commit", "--no-ff", "main")
+	return strings.Fields(r.git("diff", "--name-only", "--diff-filter=U"))
+}
+
+var conflictMarkers = regexp.MustCompile(`(?ms)^<{7}[^\n]*\n(.*?)^\|{7}[^\n]*\n(.*?)^={7}\r?\n(.*?)^>{7}`)
+
+func TestConflictsAreThoseOfGit(t *testing.T) {
+	t.Parallel()
+	kinds := map[string]int{}
+	for seed := range uint64(8) {
+		r := newRepository(t)
+		first, ours, theirs := authors(seed)
+		start := first.start(24)
+		base, source := r.commit("", start), ours.change(start, true)
+		head := r.commit(base, source)
+		r.git("branch", "-f", "main", r.commit(base, theirs.change(start, true)))
+		got := r.gitlab(head).Call("merge_request.conflicts", `{"merge_request_iid":8}`)
+
+		// Git lists a renamed file under each of its names, which all end as the first does.
+		original := func(name string) string { return strings.TrimLeft(name, "01") }
+		want, found := map[string]bool{}, map[string]bool{}
+		for _, name := range r.conflicted(head) {
+			want[original(name)] = true
+		}
+		merged := r.files()
+		for _, file := range got.Items("conflicts") {
+			name := file.Str("path")
+			found[original(name)] = true
+			kinds[file.Str("kind")]++
+			var hunks, marked [][]string
+			for _, hunk := range file.Items("hunks") {
+				hunks = append(hunks, []string{hunk.Str("source"), hunk.Str("base"), hunk.Str("target")})
+				if !strings.HasPrefix(strings.Join(source[name][hunk.Int("source_line")-1:], ""), hunk.Str("source")) {
+					t.Errorf("seed %d: %s is not at its line in %s", seed, hunk, name)
+				}
+			}
+			text := strings.Join(slices.Concat(merged[name]), "")
+			for _, match := range conflictMarkers.FindAllStringSubmatch(text, -1) {
+				marked = append(marked, match[1:])
+			}
+			if hunks != nil && !file.Has("target_path") && !slices.EqualFunc(hunks, marked, slices.Equal) {
+				t.Errorf("seed %d, %s: hunks %q, and git marks %q", seed, name, hunks, marked)
+			}
+		}
+		if !maps.Equal(found, want) {
+			t.Errorf("seed %d: conflicts in %v, and git has %v", seed, found, want)
+		}
+	}
+	if len(kinds) < 5 {
+		t.Errorf("the seeds cover only %v", kinds)
+	}
+	t.Log(kinds)
+}
+
+func TestTakingTheTargetsSideEndsTheConflict(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(4) {
+		r := newRepository(t)
+		first, ours, theirs := authors(seed)
+		start := first.start(24)
+		base, source := r.commit("", start), ours.change(start, false)
+		head := r.commit(base, source)
+		r.git("branch", "-f", "main", r.commit(base, theirs.change(start, false)))
+		conflicts := r.gitlab(head).Call("merge_request.conflicts", `{"merge_request_iid":8}`).Items("conflicts")
+		for _, file := range conflicts {
+			name := file.Str("path")
+			for _, hunk := range slices.Backward(file.Items("hunks")) {
+				at := hunk.Int("source_line") - 1
+				end := at + strings.Count(hunk.Str("source"), "\n")
+				source[name] = slices.Concat(source[name][:at], []string{hunk.Str("target")}, source[name][end:])
+			}
+		}
+		if left := r.conflicted(r.commit(head, source)); len(left) > 0 || len(conflicts) == 0 {
+			t.Errorf("seed %d: of %d conflicts, git still has %v", seed, len(conflicts), left)
+		}
+	}
+}
