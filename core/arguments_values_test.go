@@ -86,3 +86,20 @@ func TestOversizedArgumentsAreRefusedUnsent(t *testing.T) {
 		}
 	}
 }
+
+func TestAnswersAsTheyCome(t *testing.T) {
+	nested := func(depth int) string { return strings.Repeat(`{"a":`, depth) + "1" + strings.Repeat("}", depth) }
+	const get = `{"project_id":1,"fields":["*"]}`
+	b := newBench(t, core.Options{})
+	b.On("GET /projects/1", 200, nested(9000))
+	b.fails("project.get", get, core.Unavailable, "more than 64 levels")
+	for answer, want := range map[string]string{
+		nested(64):        ".a.a: 1",
+		"\ufeff{\"a\":1}": "a: 1",
+		"\xff\xfe{\x00\"\x00a\x00\"\x00:\x001\x00}\x00": "a: 1",
+		`{"a":"\"` + strings.Repeat("[", 100) + `\\"}`:  "[[[",
+	} {
+		b.On("GET /projects/1", 200, answer)
+		contains(t, b.call("project.get", get).Text, want)
+	}
+}

@@ -117,7 +117,7 @@ func (s *Session) Search(ctx context.Context, q Query) (result *Result, err erro
 // The sentence has the sort of thing in its place, and the name has nothing.
 func (s *Session) splitReference(query string) (sentence, name string, pasted reference.Reference, err error) {
 	for word := range strings.FieldsSeq(query) {
-		bare := strings.Trim(word, "\"'`(),.?\ufeff")
+		bare := strings.Trim(word, "\"'`(),.?")
 		if short, ok := reference.Short(bare); ok {
 			pasted = short
 		} else if reference.IsURL(bare) {

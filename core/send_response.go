@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,9 +12,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/nesting"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/page"
 )
 
@@ -60,7 +64,8 @@ func readBody(response *Response) (string, error) {
 	if _, err := body.ReadFrom(response.Body); err != nil {
 		return "", err
 	}
-	return strings.TrimPrefix(body.String(), "\ufeff"), nil
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), body.String())
+	return text, err
 }
 
 func parseJSON(body string) (action.JSON, bool) {
@@ -68,12 +73,7 @@ func parseJSON(body string) (action.JSON, bool) {
 	if body = strings.TrimSpace(body); !utf8.ValidString(body) {
 		body = strings.ToValidUTF8(body, "\ufffd")
 	}
-	// gjson is the faster, but only encoding/json limits the depth, here to this.
-	const deepest = 10_000
-	if strings.Count(body, "{")+strings.Count(body, "[") <= deepest {
-		return action.JSON(body), body == "" || gjson.Valid(body)
-	}
-	return action.JSON(body), json.Valid([]byte(body))
+	return action.JSON(body), body == "" || !nesting.TooDeep(body) && gjson.Valid(body)
 }
 
 // readJSON reads a REST answer. A few routes answer in plain text or YAML.
@@ -84,7 +84,7 @@ func readJSON(response *Response, room int) (action.Output, error) {
 	}
 	value, valid := parseJSON(body)
 	if valid {
-		return action.Output{Value: value, Page: page.FromHeaders(response.Header)}, nil
+		return action.Output{Value: value, Page: page.FromAnswer(response.Header, value)}, nil
 	}
 	if kind := response.Header["content-type"]; kind != "" && !strings.Contains(kind, "json") {
 		return content.ReadText(strings.NewReader(body), cmp.Or(room, unlimitedRoom))
@@ -93,7 +93,8 @@ func readJSON(response *Response, room int) (action.Output, error) {
 }
 
 func errBrokenJSON(response *Response) error {
-	const broken = "GitLab's answer is not valid JSON. A proxy may have cut or replaced it."
+	broken := fmt.Sprintf("GitLab's answer is not valid JSON, or is nested more than %d levels deep. "+
+		"A proxy may have cut or replaced it.", nesting.Limit)
 	return &Error{Code: Unavailable, Status: response.Status, Message: broken}
 }
 

@@ -16,7 +16,7 @@ type Args map[string]any
 // ParseArgs reads a JSON object, or a JSON string that holds one, and keeps
 // numbers exact. Blank input and null give empty Args.
 func ParseArgs(text string) (Args, error) {
-	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+	text = strings.TrimSpace(text)
 	if text == "" {
 		return Args{}, nil
 	}
@@ -89,8 +89,10 @@ func (a Args) With(more Args) Args {
 	out := make(Args, len(a)+len(more))
 	for _, source := range []Args{a, more} {
 		for name, value := range source {
-			if out[name] = value; value == nil {
+			if value == nil {
 				delete(out, name)
+			} else {
+				out[name] = value
 			}
 		}
 	}

@@ -11,7 +11,7 @@ var groupUploadActions = []action.Action{
 		Or: list{"GET /groups/{group_id}/uploads/{upload_id}"}, Params: attachmentLink, AnyOf: [][]string{{"link"}, {"secret", "filename"}, {"upload_id"}},
 		Run: organization.DownloadAttachment},
 	{ID: "group.upload", Tool: "gitlab_group_upload", Route: "POST /groups/{group_id}/uploads",
-		Summary: "Upload a file to a group and get the Markdown link that attaches it to an epic", View: uploadView, Upload: "file",
+		Summary: "Upload a file to a group and get the Markdown link that attaches it to an epic", View: uploadView, Upload: "file", Effects: routine,
 		Next: list{"group.group_upload_list"}},
 	{ID: "group.download_avatar", Tool: "gitlab_group_download_avatar", Route: "GET /groups/{group_id}/avatar",
 		Summary: "Show or save a group's avatar (logo)", Download: true},

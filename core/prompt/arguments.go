@@ -55,7 +55,7 @@ func (d definition) params() []action.Param {
 func (d definition) prepare(arguments map[string]string, setting core.Setting) (action.Args, error) {
 	given := action.Args{}
 	for name, value := range arguments {
-		value = strings.TrimSpace(strings.TrimPrefix(value, "\ufeff"))
+		value = strings.TrimSpace(value)
 		if len(value) > 2048 {
 			return nil, fmt.Errorf("%.40s is longer than 2,048 bytes", name)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/nesting"
 )
 
 // maxJSONBytes bounds a file in which fields selects, as that is held whole.
@@ -36,6 +37,8 @@ func (q *Query) readJSON(text *bufio.Reader) (action.Output, error) {
 	trimmed := bytes.TrimSpace(data)
 	if len(data) > maxJSONBytes {
 		why = "The file is over 16 MiB, so fields cannot select inside it. Use search."
+	} else if nesting.TooDeep(string(trimmed)) {
+		why = "The file is nested too deeply for fields to select inside it. Use search."
 	} else if json.Valid(trimmed) && (trimmed[0] == '{' || trimmed[0] == '[') {
 		var compact bytes.Buffer
 		compact.Grow(len(trimmed))

@@ -86,3 +86,22 @@ func FromConnection(value action.JSON) (action.JSON, *action.Page) {
 	nodes := slices.DeleteFunc(value.Items("nodes"), func(node action.JSON) bool { return node == "null" })
 	return action.Marshal(append([]action.JSON{}, nodes...)), p
 }
+
+// FromAnswer is FromHeaders, corrected by the items that came. Some routes send
+// the whole list whatever their headers say, and some count another list.
+func FromAnswer(header map[string]string, answer action.JSON) *action.Page {
+	p := FromHeaders(header)
+	if p == nil || p.TotalItems == nil || !answer.IsArray() {
+		return p
+	}
+	came, total := answer.Int("#"), *p.TotalItems
+	switch {
+	case came > total:
+		p.TotalItems, p.TotalPages = nil, 0
+	case came == total && p.HasMore:
+		p.HasMore, p.NextPage, p.NextCursor, p.TotalPages = false, 0, "", 0
+	case !p.HasMore && p.Page > 0 && came == p.PerPage && p.Page*p.PerPage < total:
+		p.HasMore, p.NextPage = true, p.Page+1
+	}
+	return p
+}

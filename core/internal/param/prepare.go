@@ -43,7 +43,7 @@ func (s *Spec) Prepare(given action.Args, setting Setting) (action.Args, []strin
 		return nil, nil, err
 	}
 	notices = append(notices, s.dropBlanks(s.Params, args)...)
-	if home := s.RequiredProject(); home != "" && !args.Has(home) && setting.DefaultProject != nil {
+	if home := s.missingProject(args); home != "" && setting.DefaultProject != nil {
 		if path, notice := setting.DefaultProject(); path != "" {
 			args[home], notices = path, append(notices, notice)
 		}
@@ -88,6 +88,21 @@ func (s *Spec) RequiredProject() string {
 		return home
 	}
 	return ""
+}
+
+// missingProject returns the parameter that the default project should fill in
+// this call, or "": a required one, or the first choice of a read that was
+// given none of its choices.
+func (s *Spec) missingProject(args action.Args) string {
+	home, choices := s.Home(""), s.Action.AnyOf
+	isFirstChoice := len(choices) > 0 && slices.Equal(choices[0], []string{home}) && s.Refs[home].Target == Project
+	if isFirstChoice && s.Action.Kind == action.Read && s.checkChoice(args) != nil {
+		return home
+	}
+	if home = s.RequiredProject(); args.Has(home) {
+		return ""
+	}
+	return home
 }
 
 // trimRoots takes the leading slash off file paths, at any depth. No path in
