@@ -19,7 +19,8 @@ var ChangesParams = []action.Param{
 		Doc: "Only these files, folders or patterns, such as src/api or *.go"},
 	{Name: "exclude", Type: action.Array, Items: &action.Param{Type: action.String}, Local: true,
 		Doc: "Files, folders or patterns to leave out, such as vendor or *.lock"},
-	{Name: "since", Type: action.String, Local: true,
+	// Without a type it takes a number too, and is not read as a date.
+	{Name: "since", Local: true,
 		Doc: "Only what changed since my_last_review, a commit SHA or a version, without what a rebase brought in"},
 	{Name: "files_only", Type: action.Boolean, Local: true, Doc: "List the files without their diffs"},
 	{Name: "offset", Type: action.Integer, Local: true, Doc: "Where to go on, as the previous result says"},
@@ -106,18 +107,24 @@ func choose(ctx context.Context, env action.Env, args action.Args) (c choice, er
 	}
 	var listed action.Output
 	var since baseline
-	var sinceErr error
+	var filesErr, sinceErr error
+	readHead := func() { c.mr, err = mergeRequest(ctx, env, args) }
+	readFiles := func() { listed, filesErr = filePages(ctx, env, args) }
 	atOnce(func() {
-		// The head comes first, so that it is never newer than the diffs.
-		if c.mr, err = mergeRequest(ctx, env, args); err == nil {
-			listed, err = filePages(ctx, env, args)
+		if !env.Shown() {
+			atOnce(readHead, readFiles)
+			return
+		}
+		// A head that counts as seen must not be newer than the diffs.
+		if readHead(); err == nil {
+			readFiles()
 		}
 	}, func() {
 		if args.Has("since") {
 			since, sinceErr = findBaseline(ctx, env, args)
 		}
 	})
-	if err := cmp.Or(err, sinceErr); err != nil {
+	if err := cmp.Or(err, filesErr, sinceErr); err != nil {
 		return c, err
 	}
 	files := listed.Value.Items("")

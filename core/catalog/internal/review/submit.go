@@ -61,6 +61,8 @@ type submission struct {
 	args, key action.Args
 	// publishes is false for a review that only approves.
 	publishes bool
+	// published stays false in a rehearsal.
+	published bool
 	result    receipt
 	notices   []string
 }
@@ -76,8 +78,8 @@ func Submit(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 	if err == nil && s.publishes {
 		err = s.publish(ctx, places, pending)
 	}
-	if err == nil && args.Bool("approve") {
-		err = s.approve(ctx)
+	if err == nil {
+		err = s.conclude(ctx)
 	}
 	if err != nil {
 		return action.Output{}, err
@@ -169,10 +171,7 @@ func (s *submission) publish(ctx context.Context, places *locator, pending actio
 	case err != nil:
 		return interrupted(err, "publishing", drafts)
 	}
-	s.result.Published = len(drafts) + len(others)
-	if !out.Planned {
-		s.verify(ctx)
-	}
+	s.published, s.result.Published = !out.Planned, len(drafts)+len(others)
 	return nil
 }
 
@@ -201,12 +200,22 @@ func (s *submission) verify(ctx context.Context) {
 	}
 }
 
-func (s *submission) approve(ctx context.Context) error {
-	_, err := s.env.Call(ctx, approve, s.key.With(action.Args{"sha": s.result.SHA}))
+// conclude approves if asked to, and meanwhile checks what was published.
+func (s *submission) conclude(ctx context.Context) (err error) {
+	approval := s.key.With(action.Args{"sha": s.result.SHA})
+	atOnce(func() {
+		if s.published {
+			s.verify(ctx)
+		}
+	}, func() {
+		if s.args.Bool("approve") {
+			_, err = s.env.Call(ctx, approve, approval)
+		}
+	})
 	if err != nil && s.publishes {
 		return workflow.Explain(err, "That concerns only the approval. "+
 			"All comments (%d) are published, so do not submit them again.", s.result.Published)
 	}
-	s.result.Approved = err == nil
+	s.result.Approved = s.args.Bool("approve") && err == nil
 	return err
 }
