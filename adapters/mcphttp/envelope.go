@@ -11,8 +11,8 @@ const (
 	maxBatch = 16
 	// valuesPerTurn makes a body that is costly to decode count as several calls.
 	valuesPerTurn = 1000
-	// maxDecodingTurns lets such a call run beside the caller's long waits.
-	maxDecodingTurns = callsPerCredential/2 - 1
+	// maxDecodingTurns lets one such call run at a time, beside the caller's long waits.
+	maxDecodingTurns = callsPerCredential / 2
 	// A session keeps what initialize said.
 	maxInitializeBytes = 256 << 10
 )

@@ -20,7 +20,7 @@ const (
 	callsPerProcess    = 1024
 	// Lookups, such as tools/list, are answered from memory, so more of them at
 	// once would only take the processor from other people.
-	lookupsPerCredential = 2
+	lookupsPerCredential = 1
 	lookupsPerProcess    = 32
 	// The room for bodies is counted in the largest that is allowed.
 	bodiesPerCredential = 1

@@ -34,6 +34,9 @@ func text(size int) string { return `"` + strings.Repeat("x", size) + `"` }
 
 func values(count int) string { return "[" + strings.Repeat("0,", count-1) + "0]" }
 
+// heavyGetIssue takes more than half of a credential's turns.
+var heavyGetIssue = strings.Replace(getIssue, `{"name"`, `{"_meta":{"padding":`+values(40_000)+`},"name"`, 1)
+
 // expectRounds waits for calls of a minute each, and counts how many ended in each minute.
 func (s *site) expectRounds(calls []func() answer, want string) {
 	s.Helper()
@@ -53,7 +56,7 @@ func TestACallerOverItsShareWaitsAndOthersDoNot(t *testing.T) {
 	}{
 		"many calls":   {70, "0", "map[1:32 2:32 3:6]"},
 		"large bodies": {5, text(400 << 10), "map[1:2 2:2 3:1]"},
-		"JSON as text": {3, `"` + values(200_000) + `"`, "map[1:2 2:1]"},
+		"JSON as text": {3, `"` + values(200_000) + `"`, "map[1:1 2:1 3:1]"},
 		"many values":  {9, values(7000), "map[1:4 2:4 3:1]"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -93,7 +96,6 @@ func TestABodyOfUnknownLengthKeepsOnlyItsSize(t *testing.T) {
 func TestHangingUpInASessionFreesNoTurn(t *testing.T) {
 	withSite(t, mcphttp.Options{Stateful: true}, func(s *site) {
 		session := s.session("good")
-		s.later(s.slowRead(6, values(40_000)), as("good"), session)
 		ctx, hangUp := context.WithTimeout(s.Context(), time.Second)
 		defer hangUp()
 		heavy := strings.NewReader(s.slowRead(7, values(40_000)))
@@ -101,7 +103,7 @@ func TestHangingUpInASessionFreesNoTurn(t *testing.T) {
 			response.Body.Close()
 			s.Fatal("the call was answered")
 		}
-		if took := s.post(getIssue, as("good"), session).expect(200, "Cart").took; took != 59*time.Second {
+		if took := s.post(heavyGetIssue, as("good"), session).expect(200, "Cart").took; took != 59*time.Second {
 			s.Errorf("the next call took %s", took)
 		}
 	})
@@ -148,13 +150,22 @@ func TestACancelledCallThatWaitsItsTurnNeverRuns(t *testing.T) {
 	for _, stateful := range []bool{false, true} {
 		withSite(t, mcphttp.Options{Stateful: stateful}, func(s *site) {
 			session := s.session("good")
-			s.later(s.slowRead(6, values(40_000)), as("good"), session)
 			running := s.later(s.slowRead(7, values(40_000)), as("good"), session)
-			waiting := s.later(getIssue, as("good"), session)
+			waiting := s.later(heavyGetIssue, as("good"), session)
 			s.post(cancellation("1"), as("good"), session).expect(202).within(0)
 			waiting().refused(408, -32600, "cancelled", `"id":1`).within(0)
 			running().expect(200, "Slow")
 			s.expectSent(0, issuePath)
 		})
 	}
+}
+
+func TestShutdownEndsAWait(t *testing.T) {
+	withSite(t, mcphttp.Options{}, func(s *site) {
+		waiting := s.later(strings.Replace(s.slowWait(1, "0"), ":60", ":3600", 1), as("good"))
+		time.Sleep(time.Minute)
+		s.Shutdown()
+		waiting().expect(200, `"timed_out":true`).within(time.Minute)
+		synctest.Wait()
+	})
 }

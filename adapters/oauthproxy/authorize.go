@@ -89,18 +89,7 @@ func (p *Proxy) askConsent(w http.ResponseWriter, r *http.Request) *failure {
 		browser = rand.Text()
 	}
 	setCookie(w, browserCookie, browser, stepLifetime)
-	redirect := parseRedirect(asked.Redirect)
-	show(w, http.StatusOK, "consent", consentPage{
-		Client:       c.Name,
-		GitLab:       p.options.GitLabURL,
-		Scope:        asked.Scope,
-		Writes:       asked.Scope == writeScope,
-		Redirect:     asked.Redirect,
-		RedirectHost: redirect.Hostname(),
-		Local:        isLoopback(redirect),
-		Action:       p.prefix + authorizePath,
-		Form:         p.forms.Seal(asked, p.audience+" "+browser),
-	})
+	p.showConsent(w, c, asked, p.forms.Seal(asked, p.audience+" "+browser))
 	return nil
 }
 

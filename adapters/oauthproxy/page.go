@@ -1,25 +1,27 @@
 package oauthproxy
 
 import (
+	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
-	"html/template"
+	"html"
+	"io"
 	"net/http"
+	"strings"
 	"sync"
 )
 
 var (
-	//go:embed page.html
-	pageSource string
-	//go:embed page.css
+	//go:embed pages/head.html
+	pageHead string
+	//go:embed pages/style.css
 	pageStyle string
+	//go:embed pages/consent.html
+	consentPage string
+	//go:embed pages/failure.html
+	failurePage string
 )
-
-var pages = sync.OnceValue(func() *template.Template {
-	style := func() template.CSS { return template.CSS(pageStyle) }
-	return template.Must(template.New("").Funcs(template.FuncMap{"style": style}).Parse(pageSource))
-})
 
 // contentPolicy allows our own style and nothing else. It leaves form-action
 // open, which browsers would also apply to GitLab's redirects.
@@ -28,15 +30,6 @@ var contentPolicy = sync.OnceValue(func() string {
 	return "default-src 'none'; base-uri 'none'; frame-ancestors 'none'; " +
 		"style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 })
-
-// consentPage is what the user decides on.
-type consentPage struct {
-	Client, GitLab, Scope  string
-	Redirect, RedirectHost string
-	Writes, Local          bool
-	// Form is the sealed authorization, to be posted to Action.
-	Action, Form string
-}
 
 // page serves an endpoint that a browser visits.
 func page(serve func(http.ResponseWriter, *http.Request) *failure) http.HandlerFunc {
@@ -48,13 +41,48 @@ func page(serve func(http.ResponseWriter, *http.Request) *failure) http.HandlerF
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Referrer-Policy", "no-referrer")
 		if failed := serve(w, r); failed != nil {
-			show(w, failed.status, "failure", failed)
+			show(w, failed.status, failurePage, blanks{"description": failed.Description, "code": failed.Code})
 		}
 	}
 }
 
-func show(w http.ResponseWriter, status int, name string, data any) {
+// showConsent shows what the user decides on. The form is the sealed authorization.
+func (p *Proxy) showConsent(w http.ResponseWriter, c client, asked authorization, form string) {
+	redirect := parseRedirect(asked.Redirect)
+	destination, origin := redirect.Hostname(), "a service that you trust at that address"
+	if isLoopback(redirect) {
+		destination, origin = "A program on this computer", "a program that you trust"
+	}
+	access := "Read"
+	if asked.Scope == writeScope {
+		access = "Read and change"
+	}
+	show(w, http.StatusOK, consentPage, blanks{
+		"client":      cmp.Or(c.Name, "(no name)"),
+		"destination": destination,
+		"redirect":    asked.Redirect,
+		"origin":      origin,
+		"access":      access,
+		"scope":       asked.Scope,
+		"gitlab":      p.options.GitLabURL,
+		"action":      p.issuer + authorizePath,
+		"form":        form,
+	})
+}
+
+// blanks are the texts of a page's {name} marks, which stand only in an element's
+// text or a quoted attribute.
+type blanks map[string]string
+
+// show escapes every text, and fills the marks in one pass, so that a text is
+// never read for more. html/template calls methods by name, which would keep
+// the linker from dropping any unused method of the whole binary.
+func show(w http.ResponseWriter, status int, body string, texts blanks) {
+	var pairs []string
+	for name, text := range texts {
+		pairs = append(pairs, "{"+name+"}", html.EscapeString(text))
+	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_ = pages().ExecuteTemplate(w, name, data) // Only a browser that has left makes it fail.
+	_, _ = io.WriteString(w, pageHead+"<style>"+pageStyle+"</style>\n"+strings.NewReplacer(pairs...).Replace(body))
 }

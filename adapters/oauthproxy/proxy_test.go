@@ -240,6 +240,8 @@ func TestRegistration(t *testing.T) {
 		}
 		w.register("A\u202eb\n c", "editor://callback", redirectURI).
 			expect(201, `"client_name":"A b c"`, `"redirect_uris":["`+redirectURI+`"]`, `_auth_method":"none"`)
+		marked := w.register("{form}", redirectURI).json().Str("client_id")
+		w.ask("client_id="+marked).expect(200, ">{form}<")
 		w.register(strings.Repeat("x", 40<<10), redirectURI).expect(400, "32 KiB")
 		w.get(serverURL+"/oauth/register").expect(405, "Allow: POST")
 	})

@@ -128,7 +128,9 @@ func TestProxyModeAcrossTwoReplicas(t *testing.T) {
 	}
 	for range d.replicas {
 		got := exchange(t, d.url, first.AccessToken, readUser)
-		if expect(t, got, "status 200", oauthgitlab.User); strings.Contains(got, oauthgitlab.TokenPrefix) {
+		expect(t, got, "status 200", oauthgitlab.User)
+		// A mask keeps the prefix.
+		if regexp.MustCompile(oauthgitlab.TokenPrefix + `\w`).MatchString(got) {
 			t.Errorf("GitLab's token reached the client: %s", got)
 		}
 	}
