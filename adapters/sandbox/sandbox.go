@@ -5,6 +5,7 @@
 // The group acme holds the projects shop, mobile and handbook (which has no
 // repository). The pipeline of acme/shop!8 fails in its child pipeline until
 // the rounding in cart/discount.go is mended. data/seed.yaml tells the rest.
+// The group globex is generated, with 60 projects: see fleet.go.
 package sandbox
 
 import (
@@ -30,14 +31,15 @@ const (
 	maxBody   = 16 << 20
 	coverage  = "It covers projects, groups, members, issues, merge requests and reviews, files, commits, branches, " +
 		"tags, releases, pipelines, jobs, labels, milestones, wikis, variables and search: try those on acme/shop, " +
-		"or connect a real GitLab with GITLAB_URL and GITLAB_TOKEN."
+		"scan and each on the group globex, or connect a real GitLab with GITLAB_URL and GITLAB_TOKEN."
 )
 
 // GitLab is one sandbox instance. It is safe for concurrent use.
 type GitLab struct {
 	clock core.Clock
 	mu    sync.Mutex
-	site  func() (*site, error)
+	// site holds acme, and fleet globex.
+	site, fleet func() (*site, error)
 }
 
 // New returns a sandbox whose history ends at the clock's time of first use.
@@ -45,13 +47,22 @@ func New(clock core.Clock) *GitLab { return NewPosing(clock, Pose{}) }
 
 // NewPosing returns a sandbox that behaves as another version or edition.
 func NewPosing(clock core.Clock, pose Pose) *GitLab {
-	return &GitLab{clock: clock, site: sync.OnceValues(func() (*site, error) {
+	g := &GitLab{clock: clock}
+	g.site = sync.OnceValues(func() (*site, error) {
 		s, err := seed(clock.Now())
 		if err == nil {
 			s.pose = pose
 		}
 		return s, err
-	})}
+	})
+	g.fleet = sync.OnceValues(func() (*site, error) {
+		acme, err := g.site()
+		if err != nil {
+			return nil, err
+		}
+		return seedFleet(acme, clock.Now())
+	})
+	return g
 }
 
 // Do implements core.REST. A route that the sandbox lacks is a *core.Error
@@ -63,7 +74,11 @@ func (g *GitLab) Do(ctx context.Context, request *core.Request) (*core.Response,
 	if request.Upload != nil {
 		return nil, lacks("file uploads")
 	}
-	s, err := g.site()
+	open := g.site
+	if inFleet(request) {
+		open = g.fleet
+	}
+	s, err := open()
 	if err != nil {
 		return nil, core.Errorf(core.Internal, "The demo GitLab could not load its sample data: %v.", err)
 	}

@@ -22,16 +22,14 @@ func load(name string, into any) error {
 	return yaml.Unmarshal(text, into)
 }
 
-// seed builds the company by replaying its history through the API, so counts,
-// events, diffs and pipelines agree with each other.
-func seed(now time.Time) (*site, error) {
+// emptySite returns a site that is ready to be seeded.
+func emptySite() (*site, error) {
 	s := &site{behaviours: behaviours(), routes: routes(), seeding: true}
-	var steps []record
 	var runner struct {
 		Log     string
 		Scripts []script
 	}
-	if err := errors.Join(load("kinds.yaml", &s.kinds), load("jobs.yaml", &runner), load("seed.yaml", &steps)); err != nil {
+	if err := errors.Join(load("kinds.yaml", &s.kinds), load("jobs.yaml", &runner)); err != nil {
 		return nil, err
 	}
 	for name, k := range s.kinds {
@@ -39,12 +37,24 @@ func seed(now time.Time) (*site, error) {
 	}
 	s.log, s.scripts = runner.Log, runner.Scripts
 	s.root = &node{site: s, kind: s.kinds["root"], data: record{"web_url": URL}}
+	return s, nil
+}
+
+// seed builds the company by replaying its history through the API, so counts,
+// events, diffs and pipelines agree with each other.
+func seed(now time.Time) (*site, error) {
+	var steps []record
+	s, err := emptySite()
+	if err := errors.Join(err, load("seed.yaml", &steps)); err != nil {
+		return nil, err
+	}
 	for _, step := range steps {
 		if err := s.replay(step, now); err != nil {
 			return nil, fmt.Errorf("%s: %w", step.text("do"), err)
 		}
 	}
 	s.advance(now)
+	s.addFleetGroup()
 	s.user, s.seeding = s.root.own("users")[0], false
 	return s, nil
 }

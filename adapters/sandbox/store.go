@@ -87,8 +87,14 @@ func (n *node) all(kind string) []*node {
 	})
 }
 
-// inherited returns the children of a kind of n and of its namespace.
-func (n *node) inherited(kind string) []*node { return append(n.own(kind), n.parent.own(kind)...) }
+// inherited returns the children of a kind of n and of the namespaces above it.
+func (n *node) inherited(kind string) []*node {
+	found := n.own(kind)
+	for above := n.parent; above != nil; above = above.parent {
+		found = append(found, above.own(kind)...)
+	}
+	return found
+}
 
 func where(nodes []*node, path string, wanted ...string) []*node {
 	return keep(nodes, func(n *node) bool {
