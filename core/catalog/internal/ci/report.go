@@ -14,7 +14,7 @@ const (
 	// reportRoom keeps both forms of a diagnosis under 8 kB.
 	reportRoom = 7000
 	// logsRoom is the most that the excerpts take together.
-	logsRoom = 4800
+	logsRoom = 5200
 	// mostListed bounds each list of jobs, and few is what the lesser ones are cut to first.
 	mostListed, few = 20, 5
 )

@@ -111,10 +111,13 @@ func (s *script) isCommand(l line) bool {
 
 func (s *script) candidates() []entry {
 	candidates := append(s.last.candidates(), s.verdict)
-	// A script that ends in "exit $status" failed for what came before.
-	const terse = 3
-	if !s.last.complained && s.last.lines < terse {
-		candidates = append(candidates, s.suspect.candidates()...)
+	// A script that ends in "exit $status" failed for what came before, so a
+	// command that does not complain shares the room with the last one that did.
+	if !s.last.complained {
+		for _, earlier := range s.suspect.candidates() {
+			earlier.heat *= 0.3
+			candidates = append(candidates, earlier)
+		}
 	}
 	return candidates
 }

@@ -81,7 +81,10 @@ func TestExcerptFindsTheCause(t *testing.T) {
 
 func TestExcerptWithoutAKnownTool(t *testing.T) {
 	filler := strings.Repeat("copying a file\n", 300)
-	var namesakes, noise strings.Builder
+	var namesakes, noise, loud strings.Builder
+	for i := range 26 {
+		fmt.Fprintf(&loud, "tool ERR! see the advice in part %c of the manual\n", 'a'+i)
+	}
 	for i := range 6000 {
 		fmt.Fprintf(&namesakes, "  \u2713 handles an error of kind %c%c\nlib/Error.pm\n", 'a'+i%26, 'a'+i/26%26)
 		fmt.Fprintf(&noise, "level=error msg=\"retry failed\" try=%d\n", i)
@@ -92,6 +95,7 @@ func TestExcerptWithoutAKnownTool(t *testing.T) {
 		"only a colour":       {filler + "\x1b[1;31mREADME is stale\x1b[0m\n" + filler, "README is stale"},
 		"harmless mentions":   {"FAIL sums\n  95 is less than 99\n" + namesakes.String(), "95 is less than 99"},
 		"a logged error":      {noise.String() + "disk quota: write failed\n" + noise.String(), "disk quota"},
+		"a loud ending":       {"upload failed\n" + filler + loud.String(), "upload failed"},
 		"a tool's own prompt": {"Error: no lock file\n$ rimraf dist\n" + filler, "no lock file"},
 		"exit after the fact": {"a.c:1:2: error: bad\n" + filler + "\x1b[32;1m$ exit $rc\x1b[0;m\n", "error: bad"},
 	} {

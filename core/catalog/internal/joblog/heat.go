@@ -1,13 +1,17 @@
 package joblog
 
-import "math"
+import (
+	"math"
+	"strings"
+	"unicode"
+)
 
 // A line's heat is its claim to a place in the excerpt. Clues and the end of
 // the output are the sources, and their heat fades with each line of distance.
 const (
 	essential = math.MaxFloat64
 	// cold is the heat below which a line is not worth its bytes.
-	cold = 0.02
+	cold = 0.012
 
 	endHeat = 0.5
 
@@ -22,7 +26,7 @@ const (
 var weights = [...]struct {
 	sign   signs
 	weight float64
-}{{alarm, 0.35}, {headline, 0.55}, {doubt, 0.2}, {place, 0.15}, {inRed, 0.3}}
+}{{alarm, 0.35}, {headline, 0.55}, {doubt, 0.2}, {place, 0.15}, {inRed, 0.3}, {caution, 0.1}}
 
 // strength is how much a line by itself tells of the failure. Several signs
 // count more than their sum. A line counts less if the log has many like it,
@@ -37,12 +41,14 @@ func (s *step) strength(e entry) float64 {
 	if sum == 0 {
 		return 0
 	}
-	strength := sum * math.Sqrt(sum)
+	strength := math.Pow(sum, 1.25)
 	if e.signs.has(harmless) {
 		strength *= 0.1
+	} else if e.signs.has(caution) {
+		strength *= 0.3
 	}
 	rarity := math.Pow(float64(s.shapes.count(e)*e.nth), -0.3)
-	nearness := math.Pow(1+float64(s.lines-e.index)/30, -0.2)
+	nearness := math.Pow(1+float64(s.lines-e.index)/30, -0.25)
 	return strength * rarity * nearness
 }
 
@@ -68,6 +74,7 @@ func (s *step) warm(entries []entry) {
 		fromEnd := endHeat * math.Pow(fadeBeforeEnd, float64(s.lines-1-e.index))
 		e.heat = (max(e.heat, carried) + fromEnd) * worth(e)
 	}
+	spread(entries)
 }
 
 func fade(perLine float64, earlier, later *entry) float64 {
@@ -79,12 +86,35 @@ func fade(perLine float64, earlier, later *entry) float64 {
 }
 
 // worth prefers short lines to long ones, the first of a shape to its
-// repeats, and any line to a report of success.
+// repeats, and any line to a report of success or a mere ruling.
 func worth(e *entry) float64 {
 	const usualLength = 80
 	worth := math.Pow(float64(len(e.text)+10)/usualLength, -0.35) * math.Pow(float64(e.nth), -0.08)
 	if e.signs.has(harmless) {
 		worth *= 0.3
 	}
+	if !strings.ContainsFunc(e.text, isWordy) {
+		worth *= 0.3
+	}
 	return worth
+}
+
+func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// spread cools a line for each hotter one nearby, so that one loud passage
+// cannot take all the room.
+func spread(entries []entry) {
+	const reach, cooling = 15, 0.93
+	heats := make([]float64, len(entries))
+	for i := range entries {
+		heats[i] = entries[i].heat
+	}
+	for i := range entries {
+		for j := max(0, i-reach); j < min(len(entries), i+reach+1); j++ {
+			distance := entries[j].index - entries[i].index
+			if heats[j] > heats[i] && max(distance, -distance) <= reach {
+				entries[i].heat *= cooling
+			}
+		}
+	}
 }

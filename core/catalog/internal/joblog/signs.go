@@ -11,7 +11,8 @@ const (
 	doubt                      // a word such as "expected" or "cannot"
 	place                      // a file and a line number
 	inRed                      // printed in red
-	harmless                   // a warning, or a mark of success
+	harmless                   // a mark of success
+	caution                    // a warning
 )
 
 func (s signs) has(sign signs) bool { return s&sign != 0 }
@@ -110,7 +111,7 @@ func (w word) signs() signs {
 		return 0
 	case meaning == alarm && w.standsOut():
 		return alarm | headline
-	case meaning == harmless && !w.standsOut():
+	case meaning.has(harmless|caution) && !w.standsOut():
 		return 0
 	}
 	return meaning
@@ -153,8 +154,10 @@ func meaningOf(letters []byte) signs {
 		"denied", "refused", "timeout", "timed", "expected", "unexpected", "actual", "got", "want", "assert",
 		"mismatch", "conflict", "unavailable", "unsupported", "problem", "problems", "violation", "such", "caused":
 		return doubt
-	case "ok", "pass", "passed", "xfail", "warn", "warning", "skip", "skipped", "debug", "deprecated":
+	case "ok", "pass", "passed", "xfail", "skip", "skipped", "debug":
 		return harmless
+	case "warn", "warning":
+		return caution
 	}
 	return 0
 }

@@ -104,7 +104,7 @@ func (s *step) add(number int, text []byte, red bool) {
 		}
 		s.keepUntil = s.lines + linesAfter
 	}
-	complains := found.has(headline) || found.has(place) && found.has(alarm|doubt)
+	complains := found.has(alarm) || found.has(place) && found.has(doubt)
 	s.complained = s.complained || complains && !found.has(harmless)
 	s.lines++
 }
