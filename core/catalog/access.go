@@ -103,10 +103,10 @@ var accessActions = []action.Action{
 		Summary: "List the groups and projects that the token in use now can reach", View: tokenReachView},
 	{ID: "access.token_personal_rotate", Tool: "gitlab_personal_access_token_rotate", Route: "POST /personal_access_tokens/{token_id}/rotate",
 		Summary: "Rotate (renew) a personal access token, revoking it and returning its replacement", View: tokenView, Reveals: "token",
-		Next: list{"access.token_personal_list"}, Effects: rotatesToken},
+		Next: list{"access.token_personal_list"}, Effects: rotatesToken, Params: rotatedExpiry},
 	{ID: "access.token_personal_rotate_self", Tool: "gitlab_personal_access_token_rotate_self", Route: "POST /personal_access_tokens/self/rotate",
 		Summary: "Rotate the personal access token in use now. Calls fail until the new one is configured", View: tokenView, Reveals: "token",
-		Effects: rotatesOwnToken},
+		Effects: rotatesOwnToken, Params: rotatedExpiry},
 	{ID: "access.token_personal_revoke", Tool: "gitlab_personal_access_token_revoke", Route: "DELETE /personal_access_tokens/{token_id}",
 		Summary: "Revoke a personal access token, for example a leaked one"},
 	{ID: "access.token_personal_revoke_self", Tool: "gitlab_personal_access_token_revoke_self", Route: "DELETE /personal_access_tokens/self",
@@ -117,13 +117,13 @@ var accessActions = []action.Action{
 		Summary: "Show the scopes, role and expiry of a project access token", View: tokenView},
 	{ID: "access.token_project_create", Tool: "gitlab_project_access_token_create", Route: "POST /projects/{project_id}/access_tokens",
 		Summary: "Create a project access token with scopes, a role and an expiry date", View: tokenView, Reveals: "token",
-		Next: list{"access.token_project_list"}, Effects: createsToken},
+		Next: list{"access.token_project_list"}, Effects: createsRoleToken},
 	{ID: "access.token_project_rotate", Tool: "gitlab_project_access_token_rotate", Route: "POST /projects/{project_id}/access_tokens/{token_id}/rotate",
 		Summary: "Rotate (renew) a project access token, revoking it and returning its replacement", View: tokenView, Reveals: "token",
-		Next: list{"access.token_project_list"}, Effects: rotatesToken},
+		Next: list{"access.token_project_list"}, Effects: rotatesToken, Params: rotatedExpiry},
 	{ID: "access.token_project_rotate_self", Tool: "gitlab_project_access_token_rotate_self", Route: "POST /projects/{project_id}/access_tokens/self/rotate",
 		Summary: "Rotate the project access token in use now. Calls fail until the new one is configured", View: tokenView, Reveals: "token",
-		Effects: rotatesOwnToken},
+		Effects: rotatesOwnToken, Params: rotatedExpiry},
 	{ID: "access.token_project_revoke", Tool: "gitlab_project_access_token_revoke", Route: "DELETE /projects/{project_id}/access_tokens/{token_id}",
 		Summary: "Revoke a project access token"},
 	{ID: "access.token_group_list", Tool: "gitlab_group_access_token_list", Route: "GET /groups/{group_id}/access_tokens",
@@ -132,16 +132,18 @@ var accessActions = []action.Action{
 		Summary: "Show the scopes, role and expiry of a group access token", View: tokenView},
 	{ID: "access.token_group_create", Tool: "gitlab_group_access_token_create", Route: "POST /groups/{group_id}/access_tokens",
 		Summary: "Create a group access token with scopes, a role and an expiry date", View: tokenView, Reveals: "token",
-		Next: list{"access.token_group_list"}, Effects: createsToken},
+		Next: list{"access.token_group_list"}, Effects: createsRoleToken},
 	{ID: "access.token_group_rotate", Tool: "gitlab_group_access_token_rotate", Route: "POST /groups/{group_id}/access_tokens/{token_id}/rotate",
 		Summary: "Rotate (renew) a group access token, revoking it and returning its replacement", View: tokenView, Reveals: "token",
-		Next: list{"access.token_group_list"}, Effects: rotatesToken},
+		Next: list{"access.token_group_list"}, Effects: rotatesToken, Params: rotatedExpiry},
 	{ID: "access.token_group_rotate_self", Tool: "gitlab_group_access_token_rotate_self", Route: "POST /groups/{group_id}/access_tokens/self/rotate",
 		Summary: "Rotate the group access token in use now. Calls fail until the new one is configured", View: tokenView, Reveals: "token",
-		Effects: rotatesOwnToken},
+		Effects: rotatesOwnToken, Params: rotatedExpiry},
 	{ID: "access.token_group_revoke", Tool: "gitlab_group_access_token_revoke", Route: "DELETE /groups/{group_id}/access_tokens/{token_id}",
 		Summary: "Revoke a group access token"},
 }
+
+var rotatedExpiry = params{{Name: "expires_at", Doc: "The day on which the new token expires. Without it, that is usually in one week"}}
 
 var (
 	// tokenView is any access, deploy or agent token. GitLab sends "token" only
@@ -152,8 +154,8 @@ var (
 	}
 	invitationView = &action.View{List: "invite_email user_name access_level created_by_name created_at expires_at"}
 	deployKeyView  = &action.View{
-		List:   "id title fingerprint_sha256 can_push created_at expires_at projects_with_write_access.path_with_namespace",
-		Detail: "key last_used_at",
+		List:    "id title fingerprint_sha256 can_push created_at expires_at last_used_at projects_with_write_access.path_with_namespace key",
+		Receipt: "id title fingerprint_sha256 can_push expires_at",
 	}
 	tokenReachView = &action.View{List: "groups.id groups.name groups.web_url groups.access_levels projects.id projects.path_with_namespace projects.access_levels"}
 )

@@ -1,5 +1,7 @@
 package catalog
 
+import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+
 // maintainer is the lowest access level that needs consent to give.
 const maintainer = 40
 
@@ -12,13 +14,15 @@ var (
 
 	addsMember    = effects{grantsHighRole, grantsCustomRole}
 	changesMember = effects{grantsHighRole, grantsCustomRole, overwrites("the day on which the member loses access").If("expires_at")}
-	invitesMember = effects{grantsHighRole, grantsCustomRole, grants("access to whoever reads that address's mail").If("email")}
+	invitesMember = effects{grantsHighRole, grantsCustomRole, grants("access to whoever reads that address's mail").If("email"),
+		overwrites("the role of any of them who is a member already").If("user_id")}
 
 	sharesWithGroup = effects{grants("access to every member of the other group, now and later")}
 	linksDirectory  = effects{grants("a role to everyone whom the identity provider puts in that group, now and later")}
 	relinksIdentity = effects{grants("the user's account to whoever has the new identity at the provider")}
 
 	createsToken       = effects{grants("access to whoever holds the new token, which appears in this conversation")}
+	createsRoleToken   = effects{createsToken[0], {Harm: action.Grants, What: "the token the role of Maintainer or higher", Param: "access_level", AtLeast: maintainer, OrAbsent: true}}
 	createsOthersToken = effects{grants("whoever holds the new token, which appears in this conversation, the right to act as that account")}
 	rotatesToken       = effects{revokes("the token, so whatever uses it stops working until it has the new one")}
 	rotatesOwnToken    = effects{revokes("this server's own token, so every call fails until the new one is configured")}

@@ -8,9 +8,10 @@ import (
 
 var groupActions = []action.Action{
 	{ID: "group.list", Tool: "gitlab_group_list", Route: "GET /groups",
-		Summary: "List my groups (organizations, teams), or all visible groups with all_available", View: groupView, Next: list{"group.get", "group.projects"}},
+		Summary: "List my groups (organizations, teams), or all visible groups with all_available", View: groupView, Next: list{"group.get", "group.projects"},
+		Params: params{{Name: "archived", Older: &action.Older{Keep: isAsArchived}}}},
 	{ID: "group.search", Tool: "gitlab_group_search", Route: "GET /groups",
-		Summary: "Find groups by name or path", View: groupView,
+		Summary: "Find my groups by name or path, or any visible group with all_available", View: groupView,
 		Params: params{{Name: "query", Wire: "search", Required: true, Doc: "Part of a group's name or path"}}, Next: list{"group.get"}},
 	{ID: "group.get", Tool: "gitlab_group_get", Route: "GET /groups/{group_id}",
 		Summary: "Show a group's description, visibility and settings", View: groupView, Params: params{{Name: "with_projects", Default: "false"}},
@@ -32,15 +33,16 @@ var groupActions = []action.Action{
 	{ID: "group.unarchive", Tool: "gitlab_group_unarchive", Route: "POST /groups/{group_id}/unarchive",
 		Summary: "Unarchive a group so that it can be changed again", View: groupView, Effects: routine},
 	{ID: "group.subgroups", Tool: "gitlab_subgroups_list", Route: "GET /groups/{group_id}/descendant_groups",
-		Summary: "List the subgroups of a group, at every depth", View: groupView, Next: list{"group.projects"}},
+		Summary: "List the subgroups of a group, at every depth", View: groupView, Next: list{"group.projects"}, Params: everySubgroup},
 	{ID: "group.subgroups_direct", Tool: "gitlab_group_subgroups_direct", Route: "GET /groups/{group_id}/subgroups",
-		Summary: "List only the immediate child groups of a group", View: groupView},
+		Summary: "List only the immediate child groups of a group", View: groupView, Params: everySubgroup},
 	{ID: "group.transfer", Tool: "gitlab_group_transfer", Route: "POST /groups/{group_id}/transfer",
 		Summary: "Move a group under another parent group, or make it a top-level group", View: groupView,
 		Params:  params{{Name: "parent_id", RefersTo: action.GroupID, Wire: "group_id", Type: action.Integer, Doc: "ID of the new parent group. Leave out to make it a top-level group"}},
 		Next:    list{"group.get"},
 		Anchors: list{"parent_id"},
-		Effects: effects{sends("the group and all its projects to another parent, which changes their addresses and who has access")}},
+		Effects: effects{sends("the group and all its projects to another parent, which changes their addresses and who has access")},
+		Run:     organization.TransferGroup},
 	{ID: "group.transfer_locations", Tool: "gitlab_group_transfer_locations", Route: "GET /groups/{group_id}/transfer_locations",
 		Summary: "List the groups that a group could be moved under", View: groupView},
 	{ID: "group.transfer_to_organization", Tool: "gitlab_group_transfer_to_organization", Kind: destructive, Route: "POST /groups/{group_id}/transfer_to_organization",
@@ -49,7 +51,8 @@ var groupActions = []action.Action{
 		Summary: "Set a group's avatar (logo) from an image file", View: avatarView, Upload: "avatar", Bare: true, Effects: routine},
 
 	{ID: "group.projects", Tool: "gitlab_group_projects", Route: "GET /groups/{group_id}/projects",
-		Summary: "List the projects (repositories) in a group, and in its subgroups with include_subgroups", View: projectView, Next: list{"project.get"}},
+		Summary: "List the projects (repositories) in a group and all its subgroups", View: projectView, Next: list{"project.get"},
+		Params: params{{Name: "include_subgroups", Default: "true"}, {Name: "active", Older: &action.Older{Keep: isAsActive}}}},
 	{ID: "group.shared_projects", Tool: "gitlab_group_shared_projects_list", Route: "GET /groups/{group_id}/projects/shared",
 		Summary: "List the projects elsewhere that are shared with a group", View: projectView},
 	{ID: "group.transfer_project", Tool: "gitlab_group_transfer_project", Route: "POST /groups/{group_id}/projects/{project_id}",
@@ -57,7 +60,7 @@ var groupActions = []action.Action{
 	{ID: "group.issues", Tool: "gitlab_issue_list_group", AliasOf: "issue.list_group",
 		Summary: "List the issues of all projects in a group"},
 	{ID: "group.release_list", Tool: "gitlab_group_release_list", Route: "GET /groups/{group_id}/releases",
-		Summary: "List the releases of all projects in a group", View: releaseView},
+		Summary: "List the releases of all projects in a group", View: groupReleaseView},
 
 	{ID: "group.analytics_issues_count", Tool: "gitlab_get_recently_created_issues_count", Tier: premium, Route: "GET /analytics/group_activity/issues_count",
 		Summary: "Count the issues created in a group in the last 90 days", View: wholeView},
@@ -92,6 +95,17 @@ var groupActions = []action.Action{
 		Summary: "Get the CSV of placeholder users that an import left in a group", Download: true, Next: list{"group.placeholder_reassign"}},
 	{ID: "group.placeholder_reassign", Tool: "gitlab_group_placeholder_reassign", Kind: destructive, Route: "POST /groups/{group_id}/placeholder_reassignments",
 		Summary: "Reassign the contributions of imported placeholder users to real users from a CSV, for good", Upload: "file"},
+}
+
+// everySubgroup lists a group's subgroups whether or not the user belongs to them.
+// Given top_level_only, GitLab forgets the group and lists the instance's top level.
+var everySubgroup = params{{Name: "all_available", Default: "true"}, {Name: "top_level_only", Hidden: true}}
+
+func isAsArchived(item, wanted action.JSON) bool { return item.Bool("archived") == wanted.Bool("") }
+
+func isAsActive(project, wanted action.JSON) bool {
+	isLeaving := project.Has("marked_for_deletion_on") || project.Has("marked_for_deletion_at")
+	return (!project.Bool("archived") && !isLeaving) == wanted.Bool("")
 }
 
 var (

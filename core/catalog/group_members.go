@@ -1,6 +1,9 @@
 package catalog
 
-import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+import (
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/organization"
+)
 
 var groupMembersActions = []action.Action{
 	{ID: "group.members", Tool: "gitlab_group_members_list", Route: "GET /groups/{group_id}/members/all",
@@ -15,9 +18,10 @@ var groupMembersActions = []action.Action{
 	{ID: "group.group_member_add", Tool: "gitlab_group_member_add", Route: "POST /groups/{group_id}/members",
 		Summary: "Add a user to a group (team) as a member with a role", View: memberView, AnyOf: [][]string{{"user_id"}, {"username"}},
 		Next:   list{"group.members"},
-		Params: params{{Name: "username", RefersTo: action.Username}}, Effects: addsMember},
+		Params: newMembers, Run: organization.AddMembers, FailsIf: organization.StatusError, Effects: addsMember},
 	{ID: "group.group_member_edit", Tool: "gitlab_group_member_edit", Route: "PUT /groups/{group_id}/members/{user_id}",
-		Summary: "Change the role or expiry date of a group member", View: memberView, Next: list{"group.group_member_get"}, Effects: changesMember},
+		Summary: "Change the role or expiry date of a group member", View: memberView, Next: list{"group.group_member_get"}, Effects: changesMember,
+		Run: organization.EditMember, MayUse: list{organization.GroupMemberRoute}},
 	{ID: "group.group_member_remove", Tool: "gitlab_group_member_remove", Route: "DELETE /groups/{group_id}/members/{user_id}",
 		Summary: "Remove a member from a group, and from its subgroups and projects", Next: list{"group.members"}},
 	{ID: "group.members_pending", Tool: "gitlab_group_members_pending", Tier: premium, Route: "GET /groups/{group_id}/pending_members",
@@ -84,9 +88,14 @@ var groupMembersActions = []action.Action{
 		Effects: createsOthersToken},
 	{ID: "group.service_account_pat_rotate", Tool: "gitlab_group_service_account_pat_rotate", Route: "POST /groups/{group_id}/service_accounts/{service_account_id}/personal_access_tokens/{token_id}/rotate",
 		Summary: "Rotate an access token of a group's service account, revoking the old one", View: tokenView, Reveals: "token",
-		Next: list{"group.service_account_pat_list"}, Effects: rotatesToken},
+		Next: list{"group.service_account_pat_list"}, Effects: rotatesToken, Params: rotatedExpiry},
 	{ID: "group.service_account_pat_revoke", Tool: "gitlab_group_service_account_pat_revoke", Route: "DELETE /groups/{group_id}/service_accounts/{service_account_id}/personal_access_tokens/{token_id}",
 		Summary: "Revoke an access token of a group's service account"},
+}
+
+var newMembers = params{
+	{Name: "user_id", Type: action.Array, Items: &action.Param{Type: action.Integer}, Doc: "The users to add, by ID or username"},
+	{Name: "username", RefersTo: action.Username, Doc: "The username to add, or several between commas"},
 }
 
 var (

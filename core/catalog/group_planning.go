@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/organization"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/workitem"
 )
 
@@ -9,17 +10,22 @@ var groupPlanningActions = []action.Action{
 	{ID: "group.group_label_list", Tool: "gitlab_group_label_list", Route: "GET /groups/{group_id}/labels",
 		Summary: "List or search the labels of a group", View: labelView},
 	{ID: "group.group_label_get", Tool: "gitlab_group_label_get", Route: "GET /groups/{group_id}/labels/{label_id}",
-		Summary: "Show one label of a group by name or ID", View: labelView},
+		Summary: "Show one label of a group by name or ID", View: labelView,
+		Run: organization.OnLabel, MayUse: list{organization.GroupLabelsRoute}},
 	{ID: "group.group_label_create", Tool: "gitlab_group_label_create", Route: "POST /groups/{group_id}/labels",
 		Summary: "Create a group label that all of the group's projects can use", View: labelView, Next: list{"group.group_label_list"}, Effects: routine},
 	{ID: "group.group_label_update", Tool: "gitlab_group_label_update", Route: "PUT /groups/{group_id}/labels/{label_id}",
-		Summary: "Rename a group label, or change its color or description", View: labelView, Next: list{"group.group_label_list"}, Effects: routine},
+		Summary: "Rename a group label, or change its color or description", View: labelView, Next: list{"group.group_label_list"}, Effects: routine,
+		Run: organization.OnLabel, MayUse: list{organization.GroupLabelsRoute}},
 	{ID: "group.group_label_delete", Tool: "gitlab_group_label_delete", Route: "DELETE /groups/{group_id}/labels/{label_id}",
-		Summary: "Delete a label from a group and from everything that has it"},
+		Summary: "Delete a label from a group and from everything that has it",
+		Run:     organization.OnLabel, MayUse: list{organization.GroupLabelsRoute}},
 	{ID: "group.group_label_subscribe", Tool: "gitlab_group_label_subscribe", Route: "POST /groups/{group_id}/labels/{label_id}/subscribe",
-		Summary: "Subscribe to notifications about a group label", View: labelView, Effects: routine},
+		Summary: "Subscribe to notifications about a group label", View: labelView, Effects: routine,
+		Run: organization.OnLabel, MayUse: list{organization.GroupLabelsRoute}},
 	{ID: "group.group_label_unsubscribe", Tool: "gitlab_group_label_unsubscribe", Route: "POST /groups/{group_id}/labels/{label_id}/unsubscribe",
-		Summary: "Stop notifications about a group label", View: labelView, Effects: routine},
+		Summary: "Stop notifications about a group label", View: labelView, Effects: routine,
+		Run: organization.OnLabel, MayUse: list{organization.GroupLabelsRoute}},
 
 	{ID: "group.group_milestone_list", Tool: "gitlab_group_milestone_list", Route: "GET /groups/{group_id}/milestones",
 		Summary: "List or search the milestones of a group, active or closed", View: milestoneView, Next: list{"group.group_milestone_issues"}},

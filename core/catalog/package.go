@@ -8,6 +8,9 @@ import (
 // nestedPackageFile is a file in a folder of a generic package.
 const nestedPackageFile = "/projects/{project_id}/packages/generic/{package_name}/{package_version}/{+path}/{file_name}"
 
+// newestPackagesFirst reverses GitLab's default, which starts with the oldest.
+var newestPackagesFirst = params{{Name: "sort", Default: "desc"}}
+
 var packageActions = []action.Action{
 	{ID: "package.delete", Tool: "gitlab_package_delete", Route: "DELETE /projects/{project_id}/packages/{package_id}",
 		Summary: "Delete a package version with all its files from the package registry"},
@@ -21,9 +24,9 @@ var packageActions = []action.Action{
 	{ID: "package.get", Tool: "gitlab_package_get", Route: "GET /projects/{project_id}/packages/{package_id}",
 		Summary: "Show one package with its other versions and the pipeline that built it", View: packageView, Next: list{"package.file_list"}},
 	{ID: "package.group_list", Tool: "gitlab_list_group_packages", Route: "GET /groups/{group_id}/packages",
-		Summary: "List the packages published in all projects of a group", View: packageView},
+		Summary: "List the packages published in all projects of a group", View: packageView, Params: newestPackagesFirst},
 	{ID: "package.list", Tool: "gitlab_package_list", Route: "GET /projects/{project_id}/packages",
-		Summary: "List the packages in a project's package registry: npm, Maven, PyPI, generic and others", View: packageView, Next: list{"package.file_list"}},
+		Summary: "List the packages in a project's package registry: npm, Maven, PyPI, generic and others", View: packageView, Next: list{"package.file_list"}, Params: newestPackagesFirst},
 	{ID: "package.protection_rule_create", Tool: "gitlab_create_package_protection_rule", Route: "POST /projects/{project_id}/packages/protection/rules",
 		Summary: "Protect packages by name pattern: restrict who may publish or delete them", Next: list{"package.protection_rule_list"},
 		Effects: routine},

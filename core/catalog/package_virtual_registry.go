@@ -33,7 +33,7 @@ var packageVirtualRegistryActions = []action.Action{
 	{ID: "package.virtual_maven_upstream_test", Tool: "gitlab_virtual_maven_upstream_test", Tier: premium, Route: "POST /virtual_registries/packages/maven/upstreams/{upstream_id}/test",
 		Summary: "Test the connection to a Maven upstream, saved or not yet saved", View: wholeView,
 		Or: list{"POST /groups/{group_id}/-/virtual_registries/packages/maven/upstreams/test"}, AnyOf: [][]string{{"upstream_id"}, {"group_id", "url"}},
-		Effects: effects{sends("requests, and the upstream's credentials, to that URL").If("url")}},
+		Effects: effects{sends("requests, and the upstream's credentials, to that URL").If("url")}, FailsIf: upstreamError},
 	{ID: "package.virtual_maven_upstream_attach", Tool: "gitlab_virtual_maven_upstream_attach", Tier: premium, Route: "POST /virtual_registries/packages/maven/registry_upstreams",
 		Summary: "Use an existing Maven upstream in another virtual registry", Next: list{"package.virtual_maven_registry_get"}, Effects: routine},
 	{ID: "package.virtual_maven_upstream_move", Tool: "gitlab_virtual_maven_upstream_move", Tier: premium, Route: "PATCH /virtual_registries/packages/maven/registry_upstreams/{registry_upstream_id}",
@@ -78,7 +78,7 @@ var packageVirtualRegistryActions = []action.Action{
 	{ID: "package.virtual_container_upstream_test", Tool: "gitlab_virtual_container_upstream_test", Tier: premium, Route: "POST /virtual_registries/container/upstreams/{upstream_id}/test",
 		Summary: "Test the connection to a container upstream, saved or not yet saved", View: wholeView,
 		Or: list{"POST /groups/{group_id}/-/virtual_registries/container/upstreams/test"}, AnyOf: [][]string{{"upstream_id"}, {"group_id", "url"}},
-		Effects: effects{sends("requests, and the upstream's credentials, to that URL").If("url")}},
+		Effects: effects{sends("requests, and the upstream's credentials, to that URL").If("url")}, FailsIf: upstreamError},
 	{ID: "package.virtual_container_upstream_attach", Tool: "gitlab_virtual_container_upstream_attach", Tier: premium, Route: "POST /virtual_registries/container/registry_upstreams",
 		Summary: "Use an existing container upstream in another virtual registry", Next: list{"package.virtual_container_registry_get"}, Effects: routine},
 	{ID: "package.virtual_container_upstream_move", Tool: "gitlab_virtual_container_upstream_move", Tier: premium, Route: "PATCH /virtual_registries/container/registry_upstreams/{registry_upstream_id}",
@@ -102,6 +102,14 @@ var packageVirtualRegistryActions = []action.Action{
 		Effects: effects{deletes("unused cached files from now on").If("enabled", "true")}},
 	{ID: "package.virtual_cleanup_delete", Tool: "gitlab_package_virtual_cleanup_delete", Tier: premium, Route: "DELETE /groups/{group_id}/-/virtual_registries/cleanup/policy",
 		Summary: "Delete a group's virtual registry cleanup policy"},
+}
+
+// upstreamError finds the failed test that GitLab reports under status 200.
+func upstreamError(answer action.JSON) string {
+	if answer.Get("success") != "false" {
+		return ""
+	}
+	return "the upstream could not be used. " + answer.Str("result")
 }
 
 var (

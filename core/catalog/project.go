@@ -12,10 +12,16 @@ var deleteNow = params{
 	{Name: "full_path", Doc: "Its current full path, as a safeguard for permanently_remove"},
 }
 
+// importDestination names the namespace of an import, which had one parameter before 18.7.
+var importDestination = params{
+	{Name: "namespace_id", Older: &action.Older{Wire: "namespace"}},
+	{Name: "namespace_path", Older: &action.Older{Wire: "namespace"}},
+}
+
 var projectActions = []action.Action{
 	{ID: "project.list", Tool: "gitlab_project_list", Route: "GET /projects",
 		Summary: "List or search projects (repositories) by name, topic or activity. Set membership for my projects only", View: projectView,
-		Next: list{"project.get"}},
+		Next: list{"project.get"}, Run: organization.ListProjects},
 	{ID: "project.get", Tool: "gitlab_project_get", Route: "GET /projects/{project_id}",
 		Summary: "Show a project (repository): description, default branch, visibility, clone URLs, merge settings and my access level", View: projectView,
 		Next: list{"repository.tree", "merge_request.list", "issue.list"}},
@@ -39,12 +45,13 @@ var projectActions = []action.Action{
 		Summary: "Unarchive a project so that it can be changed again", View: projectView, Next: list{"project.get"}, Effects: routine},
 	{ID: "project.transfer", Tool: "gitlab_project_transfer", Route: "PUT /projects/{project_id}/transfer",
 		Summary: "Move a project to another group or user namespace, which changes its URL", View: projectView, Next: list{"project.get"},
-		Effects: movesProject},
+		Effects: movesProject, Run: organization.TransferProject},
 	{ID: "project.transfer_locations", Tool: "gitlab_project_transfer_locations", Route: "GET /projects/{project_id}/transfer_locations",
 		Summary: "List the groups that a project could be moved to", View: groupView},
 	{ID: "project.fork", Tool: "gitlab_project_fork", Route: "POST /projects/{project_id}/fork",
 		Summary: "Fork a project into my namespace or a group", View: projectView, Next: list{"project.list_forks", "project.import_status"},
-		Anchors: list{"namespace", "namespace_id", "namespace_path"}, Effects: forksProject},
+		Anchors: list{"namespace", "namespace_id", "namespace_path"}, Effects: forksProject,
+		Run: organization.Fork, MayUse: list{workflow.ProjectRoute}},
 	{ID: "project.list_forks", Tool: "gitlab_project_list_forks", Route: "GET /projects/{project_id}/forks",
 		Summary: "List the forks of a project", View: projectView},
 	{ID: "project.create_fork_relation", Tool: "gitlab_project_create_fork_relation", Route: "POST /projects/{project_id}/fork/{forked_from_id}",
@@ -100,15 +107,15 @@ var projectActions = []action.Action{
 		Summary: "Download the finished export archive of a project", Download: true},
 	{ID: "project.import_from_file", Tool: "gitlab_import_project_from_file", Route: "POST /projects/import",
 		Summary: "Create a project by importing a GitLab export archive", View: projectTransferView, Upload: "file", Next: list{"project.import_status"},
-		Anchors: list{"namespace", "namespace_id", "namespace_path"}, Effects: importsProject},
+		Anchors: list{"namespace", "namespace_id", "namespace_path"}, Effects: importsProject, Params: importDestination},
 	{ID: "project.import_status", Tool: "gitlab_get_project_import_status", Route: "GET /projects/{project_id}/import",
 		Summary: "Check the progress and errors of a project's import or fork", View: projectTransferView},
 	{ID: "project.import_from_url", Tool: "gitlab_project_import_from_url", Route: "POST /projects/remote-import",
 		Summary: "Create a project from a GitLab export archive at a URL", View: projectTransferView, Next: list{"project.import_status"},
-		Effects: importsProject},
+		Effects: importsProject, Params: importDestination},
 	{ID: "project.import_from_s3", Tool: "gitlab_project_import_from_s3", Route: "POST /projects/remote-import-s3",
 		Summary: "Create a project from a GitLab export archive in an AWS S3 bucket", View: projectTransferView, Next: list{"project.import_status"},
-		Effects: importsProject},
+		Effects: importsProject, Params: importDestination},
 	{ID: "project.import_git", Tool: "gitlab_project_import_git", Route: "POST /projects/{project_id}/import/git",
 		Summary: "Fill an existing empty project from the Git repository at a URL", View: projectTransferView, Next: list{"project.import_status"},
 		Effects: effects{exposes("the other repository to all who can see this project")}},

@@ -1,6 +1,9 @@
 package catalog
 
-import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+import (
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/organization"
+)
 
 var projectMembersActions = []action.Action{
 	{ID: "project.members", Tool: "gitlab_project_members_list", Route: "GET /projects/{project_id}/members/all",
@@ -15,14 +18,15 @@ var projectMembersActions = []action.Action{
 	{ID: "project.member_add", Tool: "gitlab_project_member_add", Route: "POST /projects/{project_id}/members",
 		Summary: "Add a user to a project as a member (collaborator) with a role", View: memberView, AnyOf: [][]string{{"user_id"}, {"username"}},
 		Next:   list{"project.members"},
-		Params: params{{Name: "username", RefersTo: action.Username}}, Effects: addsMember},
+		Params: newMembers, Run: organization.AddMembers, FailsIf: organization.StatusError, Effects: addsMember},
 	{ID: "project.member_edit", Tool: "gitlab_project_member_edit", Route: "PUT /projects/{project_id}/members/{user_id}",
-		Summary: "Change the role or expiry date of a project member", View: memberView, Next: list{"project.member_get"}, Effects: changesMember},
+		Summary: "Change the role or expiry date of a project member", View: memberView, Next: list{"project.member_get"}, Effects: changesMember,
+		Run: organization.EditMember, MayUse: list{organization.ProjectMemberRoute}},
 	{ID: "project.member_delete", Tool: "gitlab_project_member_delete", Route: "DELETE /projects/{project_id}/members/{user_id}",
 		Summary: "Remove a member from a project, taking away their direct access", Next: list{"project.members"}},
 	{ID: "project.members_import", Tool: "gitlab_project_members_import", Route: "POST /projects/{project_id}/import_project_members/{source_project_id}",
 		Summary: "Copy all members of another project into a project", View: wholeView, Next: list{"project.members"},
-		Effects: effects{grants("every member of the other project their role in this one")}},
+		Effects: effects{grants("every member of the other project their role in this one")}, FailsIf: organization.ImportError},
 	{ID: "project.list_users", Tool: "gitlab_project_list_users", Route: "GET /projects/{project_id}/users",
 		Summary: "Search the users of a project by name, to find someone to assign or mention", View: userView},
 
@@ -57,7 +61,7 @@ var projectMembersActions = []action.Action{
 		Effects: createsOthersToken},
 	{ID: "project.service_account_pat_rotate", Tool: "gitlab_project_service_account_pat_rotate", Route: "POST /projects/{project_id}/service_accounts/{service_account_id}/personal_access_tokens/{token_id}/rotate",
 		Summary: "Rotate an access token of a project's service account, revoking the old one", View: tokenView, Reveals: "token",
-		Next: list{"project.service_account_pat_list"}, Effects: rotatesToken},
+		Next: list{"project.service_account_pat_list"}, Effects: rotatesToken, Params: rotatedExpiry},
 	{ID: "project.service_account_pat_revoke", Tool: "gitlab_project_service_account_pat_revoke", Route: "DELETE /projects/{project_id}/service_accounts/{service_account_id}/personal_access_tokens/{token_id}",
 		Summary: "Revoke an access token of a project's service account"},
 }

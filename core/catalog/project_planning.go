@@ -1,29 +1,40 @@
 package catalog
 
-import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+import (
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/organization"
+)
 
 var projectPlanningActions = []action.Action{
 	{ID: "project.label_list", Tool: "gitlab_label_list", Route: "GET /projects/{project_id}/labels",
 		Summary: "List or search the labels available in a project, with issue counts if asked", View: labelView},
 	{ID: "project.label_get", Tool: "gitlab_label_get", Route: "GET /projects/{project_id}/labels/{label_id}",
-		Summary: "Show one label of a project by name or ID", View: labelView},
+		Summary: "Show one label of a project by name or ID", View: labelView,
+		Run: organization.OnLabel, MayUse: list{organization.ProjectLabelsRoute}},
 	{ID: "project.label_create", Tool: "gitlab_label_create", Route: "POST /projects/{project_id}/labels",
 		Summary: "Create a new label in a project, with a name and color", View: labelView, Next: list{"project.label_list"}, Effects: routine},
 	{ID: "project.label_update", Tool: "gitlab_label_update", Route: "PUT /projects/{project_id}/labels/{label_id}",
 		Summary: "Rename a project label, or change its color, description or priority", View: labelView, Next: list{"project.label_list"},
-		Effects: routine},
+		Effects: routine,
+		Run:     organization.OnLabel, MayUse: list{organization.ProjectLabelsRoute}},
 	{ID: "project.label_delete", Tool: "gitlab_label_delete", Route: "DELETE /projects/{project_id}/labels/{label_id}",
-		Summary: "Delete a label from a project and from every issue and merge request that has it"},
+		Summary: "Delete a label from a project and from every issue and merge request that has it",
+		Run:     organization.OnLabel, MayUse: list{organization.ProjectLabelsRoute}},
 	{ID: "project.label_promote", Tool: "gitlab_label_promote", Route: "PUT /projects/{project_id}/labels/{label_id}/promote",
 		Summary: "Promote a project label to a group label", View: labelView,
-		Effects: effects{deletes("the labels of that name in all the group's projects, merging them into one for good")}},
+		Effects: effects{deletes("the labels of that name in all the group's projects, merging them into one for good")},
+		Run:     organization.OnLabel, MayUse: list{organization.ProjectLabelsRoute}},
 	{ID: "project.label_subscribe", Tool: "gitlab_label_subscribe", Route: "POST /projects/{project_id}/labels/{label_id}/subscribe",
-		Summary: "Subscribe to notifications about a project label", View: labelView, Effects: routine},
+		Summary: "Subscribe to notifications about a project label", View: labelView, Effects: routine,
+		Run: organization.OnLabel, MayUse: list{organization.ProjectLabelsRoute}},
 	{ID: "project.label_unsubscribe", Tool: "gitlab_label_unsubscribe", Route: "POST /projects/{project_id}/labels/{label_id}/unsubscribe",
-		Summary: "Stop notifications about a project label", View: labelView, Effects: routine},
+		Summary: "Stop notifications about a project label", View: labelView, Effects: routine,
+		Run: organization.OnLabel, MayUse: list{organization.ProjectLabelsRoute}},
 
 	{ID: "project.milestone_list", Tool: "gitlab_milestone_list", Route: "GET /projects/{project_id}/milestones",
-		Summary: "List or search the milestones of a project, active or closed", View: milestoneView, Next: list{"project.milestone_issues"}},
+		Summary: "List or search the milestones of a project and of its groups, active or closed", View: milestoneView, Next: list{"project.milestone_issues"},
+		Params: params{{Name: "include_ancestors", Doc: "Include the milestones of the groups above. True when absent", Since: "16.7", Older: &action.Older{Wire: "include_parent_milestones"}}},
+		Run:    organization.ListMilestones},
 	{ID: "project.milestone_get", Tool: "gitlab_milestone_get", Route: "GET /projects/{project_id}/milestones/{milestone_id}",
 		Summary: "Show a project milestone with its description and dates", View: milestoneView,
 		Next: list{"project.milestone_issues", "project.milestone_merge_requests"}},
@@ -76,7 +87,7 @@ var (
 		Detail: "text_color is_project_label",
 	}
 	milestoneView = &action.View{
-		List:   "iid id title state start_date due_date expired? web_url",
-		Detail: "description project_id group_id created_at updated_at",
+		List:   "iid id title state start_date due_date expired? group_id web_url",
+		Detail: "description project_id created_at updated_at",
 	}
 )

@@ -41,6 +41,8 @@ var (
 	releaseView = &action.View{
 		List:    "tag_name name released_at upcoming_release? author.username",
 		Detail:  "description commit.id milestones.title assets.links.id assets.links.name assets.links.url _links.self",
-		Receipt: "tag_name name released_at upcoming_release? milestones.title _links.self",
+		Receipt: "tag_name name released_at upcoming_release? commit.short_id milestones.title _links.self",
 	}
+	// groupReleaseView has the link, which alone tells whose release it is.
+	groupReleaseView = &action.View{List: releaseView.List + " _links.self"}
 )

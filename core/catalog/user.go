@@ -39,7 +39,7 @@ var userActions = []action.Action{
 		Summary: "Block a user from signing in and from repositories (administrators)", Next: list{"user.get"}},
 	{ID: "user.contribution_events", Tool: "gitlab_list_user_contribution_events", Route: "GET /users/{user_id}/events",
 		Summary: "Show what another user did recently: pushes, comments, issues and merge requests", View: eventView,
-		Params: params{{Name: "user_id", RefersTo: action.Username}}},
+		Params: params{{Name: "user_id", RefersTo: action.Username}, eventsAfter, eventsBefore}},
 	{ID: "user.create", Tool: "gitlab_create_user", Route: "POST /users",
 		Summary: "Create a user account (administrators)", View: userView, Next: list{"user.list"},
 		AnyOf:   [][]string{{"reset_password"}, {"force_random_password"}, {"password"}},
@@ -88,9 +88,9 @@ var userActions = []action.Action{
 	{ID: "user.emails_for_user", Tool: "gitlab_list_emails_for_user", Route: "GET /users/{user_id}/emails",
 		Summary: "List the email addresses of another user (administrators)"},
 	{ID: "user.event_list_contributions", Tool: "gitlab_user_contribution_event_list", Route: "GET /events",
-		Summary: "Show my recent activity: what I pushed, commented on, opened and merged", View: eventView},
+		Summary: "Show my recent activity: what I pushed, commented on, opened and merged", View: eventView, Params: params{eventsAfter, eventsBefore}},
 	{ID: "user.event_list_project", Tool: "gitlab_project_event_list", Route: "GET /projects/{project_id}/events",
-		Summary: "Show the recent activity feed of a project: pushes, comments, issues and merges", View: eventView},
+		Summary: "Show the recent activity feed of a project: pushes, comments, issues and merges", View: eventView, Params: params{eventsAfter, eventsBefore}},
 	{ID: "user.get", Tool: "gitlab_get_user", Route: "GET /users/{user_id}",
 		Summary: "Show the profile of one user by ID or username", View: userView, Next: list{"user.contribution_events"}},
 	{ID: "user.get_email", Tool: "gitlab_get_email", Route: "GET /user/emails/{email_id}",
@@ -174,7 +174,13 @@ var userActions = []action.Action{
 	{ID: "user.unban", Tool: "gitlab_unban_user", Route: "POST /users/{user_id}/unban",
 		Summary: "Lift the ban on a user (administrators)", Next: list{"user.get"}, Effects: restoresSignIn},
 	{ID: "user.unblock", Tool: "gitlab_unblock_user", Route: "POST /users/{user_id}/unblock",
-		Summary: "Unblock a user so that they can sign in again (administrators)", Next: list{"user.get"}, Effects: restoresSignIn},
+		Summary: "Unblock a user so that they can sign in again (administrators)", Next: list{"user.get"}, Effects: restoresSignIn,
+		FailsIf: func(answer action.JSON) string {
+			if answer == "false" {
+				return "the user was not unblocked, and may not have been blocked"
+			}
+			return ""
+		}},
 	{ID: "user.update_service_account", Tool: "gitlab_update_instance_service_account", Route: "PATCH /service_accounts/{service_account_id}",
 		Summary: "Change the name, username or email of an instance-wide service account", View: userView, Next: list{"user.list_service_accounts"},
 		Effects: routine},
@@ -187,6 +193,11 @@ var userActions = []action.Action{
 }
 
 var (
+	eventsAfter  = action.Param{Name: "after", Doc: "Only events from the day after this one on. For today's, give yesterday"}
+	eventsBefore = action.Param{Name: "before", Doc: "Only events up to the day before this one"}
+)
+
+var (
 	userView = &action.View{
 		List: "id username name state bot? locked?",
 		Detail: "email public_email job_title organization location pronouns local_time bio is_admin? external? two_factor_enabled " +
@@ -194,14 +205,14 @@ var (
 		Receipt: "id username name state email is_admin? external? web_url",
 	}
 	userStatusView = &action.View{List: "emoji message availability clear_status_at"}
-	sshKeyView     = &action.View{List: "id title usage_type created_at expires_at last_used_at", Detail: "user.id user.username user.name key"}
+	sshKeyView     = &action.View{List: "id title usage_type created_at expires_at last_used_at key", Detail: "user.id user.username user.name", Receipt: "id title usage_type expires_at"}
 	gpgKeyView     = &action.View{List: "id created_at key", Receipt: "id created_at"}
 	namespaceView  = &action.View{
 		List:   "id name full_path kind parent_id plan",
 		Detail: "trial? trial_ends_on billable_members_count members_count_with_descendants projects_count web_url",
 	}
 	todoView = &action.View{
-		List:    "id action_name state target_type target.iid target.title project.path_with_namespace group.full_path author.username created_at target_url",
+		List:    "id action_name state target_type target.iid target.title body project.path_with_namespace group.full_path author.username created_at target_url",
 		Receipt: "id action_name state target_type target.title target_url",
 	}
 	inboxView = &action.View{List: "username totals" +
@@ -209,10 +220,10 @@ var (
 		within("authored_merge_requests", "references.full title draft? detailed_merge_status reviewers.username updated_at") +
 		within("assigned_merge_requests", "references.full title draft? author.username detailed_merge_status updated_at") +
 		within("assigned_issues", "references.full title labels due_date updated_at") +
-		within("todos", "id action_name target.title author.username target_url")}
+		within("todos", "id action_name target.title body author.username target_url")}
 	// eventView is an entry of an activity feed.
 	eventView = &action.View{List: "action_name target_type target_iid target_title project_id author_username created_at " +
-		"push_data.ref_type push_data.ref push_data.commit_count? push_data.commit_title note.noteable_type note.noteable_iid"}
+		"push_data.ref_type push_data.ref push_data.commit_count? push_data.commit_title note.noteable_type note.noteable_iid note.body"}
 )
 
 // within puts the paths below one field.

@@ -53,9 +53,13 @@ func deleteAndCheck(ctx context.Context, env action.Env, args action.Args, route
 	case markedOn != "" && !args.Bool("permanently_remove"):
 		result.Status, result.MarkedOn = "marked_for_deletion", markedOn
 		out.Notices = append(out.Notices, "Not deleted yet: it can be restored by its ID until the instance's waiting period ends.")
-	default:
+	case args.Bool("permanently_remove"):
 		result.Status = "deleting"
 		out.Notices = append(out.Notices, "GitLab is deleting it for good in the background.")
+	default:
+		result.Status = "deleting"
+		out.Notices = append(out.Notices, "GitLab is deleting it for good in the background, "+
+			"unless a group above it is marked for deletion: it then stays until that group goes.")
 	}
 	out.Value = action.Marshal(result)
 	return out, nil

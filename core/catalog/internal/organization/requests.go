@@ -45,15 +45,6 @@ func CustomAttribute(ctx context.Context, env action.Env, args action.Args) (act
 	return env.Send(ctx, args.With(owner))
 }
 
-// Invite turns the failures that GitLab reports under status 201 into an error.
-func Invite(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	out, err := env.Send(ctx, args)
-	if err != nil || out.Value.Str("status") != "error" {
-		return out, err
-	}
-	return action.Output{}, core.Errorf(core.Invalid, "GitLab refused to invite: %s. Anyone else in the call was invited.", out.Value.Get("message"))
-}
-
 // UpdateSettings answers with only the settings that the call named, of the
 // hundreds that GitLab returns.
 func UpdateSettings(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
