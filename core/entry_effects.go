@@ -59,6 +59,10 @@ func declaringByRoute(entries []*Entry) map[route.Route]*Entry {
 	return byRoute
 }
 
+// Effects returns the declared account of what the action does, its own or that
+// of the action that declares its route. Its code may find more in a call.
+func (e *Entry) Effects() []action.Effect { return e.declared().Effects }
+
 // harms words what makes a call of a write with these arguments destructive.
 func (e *Entry) harms(args action.Args) []string {
 	d := e.declared()

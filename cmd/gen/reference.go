@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
 )
 
@@ -55,7 +56,8 @@ func referencePages(entries []*core.Entry) map[string]string {
 const referenceIntroduction = `# Actions
 
 The catalog has %d actions in %d domains. An action's ID goes to ` + "`gitlab_execute_action`" + `, and its
-tool name is its own tool on the individual surface. A destructive action needs ` + "`confirm`" + `.
+tool name is its own tool on the individual surface. A destructive action needs ` + "`confirm`" + `, and so does
+a write that has one of the [effects](../safety.md#confirmation) in its last column.
 
 These pages list required parameters only. The resource ` + "`gitlab://tools/{id}`" + ` has an action's whole schema.
 
@@ -66,14 +68,15 @@ These pages list required parameters only. The resource ` + "`gitlab://tools/{id
 func domainPage(domain string, entries []*core.Entry) string {
 	var page strings.Builder
 	fmt.Fprintf(&page, "# %s\n\n[All domains](README.md)\n\n", domain)
-	page.WriteString("| ID | Tool | Tier | Kind | Summary | Required |\n|---|---|---|---|---|---|\n")
+	page.WriteString("| ID | Tool | Tier | Kind | Summary | Required | Needs consent as it |\n")
+	page.WriteString("|---|---|---|---|---|---|---|\n")
 	for _, entry := range entries {
 		summary := markdownEscapes.Replace(entry.Summary)
 		if entry.AliasOf != "" {
 			summary += " (alias of " + code(entry.AliasOf) + ")"
 		}
-		fmt.Fprintf(&page, "| %s | %s | %s | %s | %s | %s |\n",
-			code(entry.ID), code(entry.Tool), tier(entry), entry.Kind, summary, required(entry))
+		fmt.Fprintf(&page, "| %s | %s | %s | %s | %s | %s | %s |\n",
+			code(entry.ID), code(entry.Tool), tier(entry), entry.Kind, summary, required(entry), effects(entry))
 	}
 	return page.String()
 }
@@ -108,4 +111,45 @@ func required(entry *core.Entry) string {
 		names = append(names, strings.Join(choices, " or "))
 	}
 	return strings.Join(names, ", ")
+}
+
+// effects words an action's effects, each once, with the arguments that cause it.
+func effects(entry *core.Entry) string {
+	var sentences []string
+	causes := map[string][]string{}
+	for _, effect := range entry.Effects() {
+		sentence := markdownEscapes.Replace(effect.String())
+		switch effect.Harm {
+		case action.Routine:
+			continue
+		case action.QuickActions:
+			sentence = "runs any quick actions in its text"
+		}
+		if !slices.Contains(sentences, sentence) {
+			sentences = append(sentences, sentence)
+		}
+		if effect.Param != "" {
+			causes[sentence] = append(causes[sentence], cause(effect))
+		}
+	}
+	for i, sentence := range sentences {
+		if causes[sentence] != nil {
+			sentences[i] += " (" + strings.Join(causes[sentence], ", ") + ")"
+		}
+	}
+	return strings.Join(sentences, "<br>")
+}
+
+func cause(effect action.Effect) string {
+	text := code(effect.Param)
+	switch {
+	case effect.AtLeast != 0:
+		text += fmt.Sprintf(" from %d", effect.AtLeast)
+	case effect.Values != nil:
+		text += " " + strings.Join(effect.Values, " or ")
+	}
+	if effect.OrAbsent {
+		text += " or absent"
+	}
+	return text
 }

@@ -4,7 +4,7 @@ import "slices"
 
 var (
 	linksLDAP    = grants("a role to everyone in that LDAP group, now and later").If("ldap_cn")
-	createsGroup = effects{createsVisible, linksLDAP}
+	createsGroup = effects{createsVisible, linksLDAP, allowsForcePush}
 	changesGroup = slices.Concat(groupAccess, groupSafeguards, weakensMergeChecks)
 
 	groupAccess = effects{

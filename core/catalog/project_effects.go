@@ -61,7 +61,11 @@ var (
 var (
 	publishesToCatalog = exposes("the project's components in the CI/CD Catalog").If("cicd_catalog_enabled", "true")
 	followsUpstream    = overwrites("the repository's branches with those of another repository, from now on")
-	dropsDivergedWork  = overwrites("branches that have diverged from upstream, with their commits").If("mirror_overwrites_diverged_branches", "true")
+	widensPullMirror   = effects{
+		followsUpstream.If("*_protected_branches", "false"), followsUpstream.If("mirror_branch_regex"),
+		overwrites("branches that have diverged from upstream, with their commits").If("mirror_overwrites_diverged_branches", "true"),
+		grants("pipelines of upstream's commits the project's secrets").If("mirror_trigger_builds", "true"),
+	}
 
 	createsProject = effects{createsVisible, publishesFeature, publishesToCatalog, followsUpstream.If("mirror", "true")}
 	forksProject   = effects{createsVisible, copiesToNamespace.If("namespace"), copiesToNamespace.If("namespace_id"), copiesToNamespace.If("namespace_path")}
@@ -72,7 +76,7 @@ var (
 	copiesToNamespace = sends("a copy of the repository to a namespace, whose members can read it")
 	importsFromHost   = effects{sends("the credentials to the other host, and copies from it what may be public here too")}
 
-	changesProject = slices.Concat(projectExposures, projectLosses, projectGrants, projectSafeguards, weakensMergeChecks)
+	changesProject = slices.Concat(projectExposures, projectLosses, projectGrants, projectSafeguards, weakensMergeChecks, widensPullMirror)
 
 	projectExposures = append(
 		onAny(opensFeature, "true", "issues_enabled", "merge_requests_enabled", "wiki_enabled", "jobs_enabled",
@@ -86,7 +90,7 @@ var (
 		exposes("the policy's CI files to the projects that it covers").If("spp_repository_pipeline_access", "true"),
 	)
 	projectLosses = effects{
-		changesAddress, dropsDivergedWork,
+		changesAddress,
 		followsUpstream.If("mirror", "true"),
 		overwrites("the repository that this one mirrors").If("import_url"),
 		overwrites("which file defines the pipelines, and so what runs with the project's secrets").If("ci_config_path"),
@@ -134,9 +138,5 @@ var (
 		overwrites("branches that have diverged on the remote").If("keep_divergent_refs", "false"),
 		overwrites("the keys by which GitLab knows the remote").If("host_keys"),
 	}
-	changesPullMirror = effects{
-		followsUpstream.If("url"), followsUpstream.If("enabled", "true"), dropsDivergedWork,
-		followsUpstream.If("*_protected_branches", "false"), followsUpstream.If("mirror_branch_regex"),
-		grants("upstream's commits pipelines with the project's secrets").If("mirror_trigger_builds", "true"),
-	}
+	changesPullMirror = append(effects{followsUpstream.If("url"), followsUpstream.If("enabled", "true")}, widensPullMirror...)
 )
