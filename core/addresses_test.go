@@ -138,7 +138,8 @@ func TestEveryAddressGivesItsCall(t *testing.T) {
 func TestEveryRemoteNamesItsProject(t *testing.T) {
 	b := permissive(t, core.Options{})
 	for _, remote := range []string{
-		"git@gitlab.example.com:acme/shop.git", "gitlab.example.com:/acme/shop", "ssh://git@gitlab.example.com:2222/acme/shop/",
+		"git@gitlab.example.com:acme/shop.git", "gitlab.example.com:/acme/shop",
+		"ssh://git@gitlab.example.com:2222/acme/shop/",
 		"[git@gitlab.example.com:2222]:acme/shop.git", "git+ssh://git@ssh.gitlab.example.com/acme/shop.git",
 		"git://gitlab.example.com/acme/shop.git", "git+https://gitlab.example.com/acme/shop.git#main",
 		"https://oauth2:pw@gitlab.example.com/acme/shop.git", "gitlab.example.com/acme/shop",
@@ -242,7 +243,8 @@ func TestALinkToACommentFindsItsThread(t *testing.T) {
 	b.call("mr_review.discussion_reply", `{"discussion_id":"`+link+`4","body":"Done"}`)
 	contains(t, b.last(), "POST "+shop+"/merge_requests/8/discussions/bb/notes")
 	b.fails("mr_review.discussion_get", `{"url":"`+link+`5"}`, core.NotFound, "comment 5")
-	contains(t, b.call("merge_request.commits", `{"url":"`+link+`4"}`).Text, "comment 4, which mr_review.discussion_get")
+	contains(t, b.call("merge_request.commits", `{"url":"`+link+`4"}`).Text,
+		"comment 4, which mr_review.discussion_get")
 }
 
 func TestAPartThatCannotBeUsedIsNamed(t *testing.T) {

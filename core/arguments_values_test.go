@@ -50,6 +50,13 @@ func TestAValueIsNeverSplitOrRetyped(t *testing.T) {
 	b.fails("issue.create", create+`"assignees":["123"]}`, core.Invalid, `"@123"`)
 	b.fails("merge_request.list", `{"project_id":1,"reviewer_ids":[5]}`, core.Invalid, "is an ID")
 
+	for args, want := range map[string]string{
+		`{"username":"123"}`: "13", `{"user_id":"@123"}`: "13", `{"id":123}`: "123", `{"user":"ana.b"}`: "ana%2Eb",
+	} {
+		b.call("user.contribution_events", args)
+		contains(t, b.last(), "GET /users/"+want+"/events")
+	}
+
 	const inputs = `[{"name":"a","value":["x","y"]},{"name":"b","value":true},{"name":"c","value":"1"}]`
 	b.call("pipeline.schedule_update", `{"project_id":1,"schedule_id":2,"inputs":`+inputs+`}`)
 	contains(t, b.last(), inputs)
@@ -74,6 +81,7 @@ func TestOversizedArgumentsAreRefusedUnsent(t *testing.T) {
 		{"issue.list", `"fields":"` + strings.Repeat("a,", 101) + `"`, "the limit is 100"},
 		{"issue.list", `"fields":["` + strings.Repeat("a.", 101) + `"]`, "longer than 200"},
 		{"issue.list", `"labels":[` + list(10_000) + `]`, "the limit is 10000"},
+		{"issue.list", `"labels":"[` + strings.Repeat("{},", 100_000) + `{}]"`, "more than 100000 values"},
 		{"issue.create", `"title":"t","assignees":[` + list(200) + `]`, "up to 200 names"},
 		{"pipeline.create", `"ref":"r","inputs":` + deep, "32 levels"},
 	} {

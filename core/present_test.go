@@ -34,26 +34,33 @@ func TestPagination(t *testing.T) {
 }
 
 func TestFieldsAndMasking(t *testing.T) {
-	b := newBench(t, core.Options{})
+	b := newBench(t, core.Options{SkipConfirmation: true})
 	b.On("GET /projects/1", 200, `{"id":9007199254740993,"name":"shop","runners_token":"s3cret","avatar_url":null,
-		"import_url":"https://bot:s3cret@git.example.com/a.git","ssh_url_to_repo":"ssh://git@git.example.com/a.git","namespace":{"id":2,"kind":"group"}}`)
+		"import_url":"https://bot:s3cret@git.example.com/a.git",
+		"ssh_url_to_repo":"ssh://git@git.example.com/a.git","namespace":{"id":2,"kind":"group"}}`)
 	b.On("GET /projects/1/variables", 200, `[{"key":"K","value":"s3cret"}]`)
 	b.On("POST /projects/1/access_tokens", 201, `{"id":1,"name":"n","token":"fresh"}`)
 
 	picked := b.call("project.get", `{"project_id":1,"fields":"id,namespace.kind,avatar_url,nope"}`)
-	contains(t, string(picked.Value), `"id":9007199254740993,"namespace":{"kind":"group"},"avatar_url":null`, "No field nope")
-	contains(t, string(b.call("project.get", `{"project_id":1,"fields":[" Name ","NAMESPACE.kind"]}`).Value), `{"name":"shop","namespace":{"kind":"group"}`)
-	for _, c := range [][2]string{{"project.get", `"*"`}, {"project.get", `"runners_token"`}, {"ci_variable.list", `"value"`}} {
+	contains(t, string(picked.Value), `"id":9007199254740993,"namespace":{"kind":"group"},"avatar_url":null`,
+		"No field nope")
+	contains(t, string(b.call("project.get", `{"project_id":1,"fields":[" Name ","NAMESPACE.kind"]}`).Value),
+		`{"name":"shop","namespace":{"kind":"group"}`)
+	for _, c := range [][2]string{{"project.get", `"*"`}, {"project.get", `"runners_token"`},
+		{"ci_variable.list", `"value"`}} {
 		result := b.call(c[0], `{"project_id":1,"fields":`+c[1]+`}`)
 		lacks(t, string(result.Value)+result.Text, "s3cret")
 		contains(t, result.Text, "[masked, see Options.RevealSecrets]")
 	}
 	read, err := b.session.Read(t.Context(), "project.get", action.Args{"project_id": 1})
-	if lacks(t, string(read.Value), "s3cret"); err != nil || read.Value.Str("ssh_url_to_repo") != "ssh://git@git.example.com/a.git" {
+	lacks(t, string(read.Value), "s3cret")
+	if err != nil || read.Value.Str("ssh_url_to_repo") != "ssh://git@git.example.com/a.git" {
 		t.Errorf("Read gave %s, %v", read.Value, err)
 	}
-	contains(t, b.call("access.token_project_create", `{"project_id":1,"name":"n","scopes":"api","expires_at":"2030-01-01"}`).Text, "fresh")
-	b.fails("ci_variable.update", `{"project_id":1,"key":"K","value":`+string(read.Value.Get("runners_token"))+`}`, core.Invalid, "mask")
+	contains(t, b.call("access.token_project_create",
+		`{"project_id":1,"name":"n","scopes":"api","expires_at":"2030-01-01"}`).Text, "fresh")
+	b.fails("ci_variable.update", `{"project_id":1,"key":"K","value":`+string(read.Value.Get("runners_token"))+`}`,
+		core.Invalid, "mask")
 
 	b.On("GET /projects/2", 200, `"https://bot:s3cret@git.example.com/a.git"`)
 	lacks(t, b.call("project.get", `{"project_id":2}`).Text, "s3cret")
@@ -65,8 +72,12 @@ func TestFieldsAndMasking(t *testing.T) {
 
 func TestAReceiptSaysWhatWasIgnoredAndCleared(t *testing.T) {
 	b := newBench(t, core.Options{})
-	b.On("PUT /projects/1/issues/5", 200, `{"iid":5,"title":"t","description":"`+strings.Repeat("long ", 100)+`","milestone":null,"assignees":[],"labels":["bug"],"confidential":false}`)
-	result := b.call("issue.update", `{"project_id":1,"issue_iid":5,"milestone_id":3,"assignee_ids":[],"add_labels":"Bug","confidential":true,"confirm":true}`)
+	b.On("PUT /projects/1/issues/5", 200,
+		`{"iid":5,"title":"t","description":"`+strings.Repeat("long ",
+			100)+`","milestone":null,"assignees":[],"labels":["bug"],"confidential":false}`)
+	result := b.call("issue.update",
+		`{"project_id":1,"issue_iid":5,"milestone_id":3,"assignee_ids":[],"add_labels":"Bug","confidential":true,`+
+			`"confirm":true}`)
 	for _, form := range []string{string(result.Value), result.Text} {
 		contains(t, form, "did not apply confidential=true (it is false), milestone_id=3.", "assignees")
 		lacks(t, form, "long long", "add_labels")
@@ -91,7 +102,8 @@ func TestACutListContinuesWithoutLoss(t *testing.T) {
 				t.Fatalf("item %d is %s", seen, item)
 			}
 		}
-		if args = string(result.Value.Get("next_call.params")); (args == "") != result.Value.Has("pagination.next_page") {
+		args = string(result.Value.Get("next_call.params"))
+		if (args == "") != result.Value.Has("pagination.next_page") {
 			t.Fatalf("the next page belongs on the last part only: %s", result.Value)
 		}
 	}
@@ -107,10 +119,12 @@ func TestGitLabFailures(t *testing.T) {
 		code       core.Code
 		want       string
 	}{
-		{400, `{"message":{"title":["is too long","is blank"],"base":["no"]}}`, "", core.Invalid, "title is too long, is blank, no"},
+		{400, `{"message":{"title":["is too long","is blank"],"base":["no"]}}`, "", core.Invalid,
+			"title is too long, is blank, no"},
 		{400, `{"error":"ref is missing"}`, "", core.Invalid, "ref is missing"},
 		{401, `{"message":"401 Unauthorized"}`, "", core.Unauthenticated, "gitlab.example.com answered 401"},
-		{403, `{"error":"insufficient_scope","error_description":"More needed.","scope":"api read_api"}`, "", core.Forbidden, "scopes: api read_api"},
+		{403, `{"error":"insufficient_scope","error_description":"More needed.","scope":"api read_api"}`, "",
+			core.Forbidden, "scopes: api read_api"},
 		{404, `{"message":"404 Project Not Found"}`, "", core.NotFound, "Project Not Found"},
 		{404, `{"error":"404 Not Found"}`, "", core.NotFound, "proxy is decoding"},
 		{429, "Retry later\n", "text/plain", core.RateLimited, "Retry later. Try again in 7 s"},
@@ -139,7 +153,8 @@ func TestA401FromAValidTokenMeansNotPermitted(t *testing.T) {
 }
 
 func TestA404HintsAtAGlobalID(t *testing.T) {
-	newBench(t, core.Options{}).fails("issue.get", `{"project_id":1,"issue_iid":48213}`, core.NotFound, "not the global id")
+	newBench(t, core.Options{}).fails("issue.get", `{"project_id":1,"issue_iid":48213}`, core.NotFound,
+		"not the global id")
 }
 
 func TestAWriteWithoutAnAnswerHasAnUnknownOutcome(t *testing.T) {
@@ -174,14 +189,17 @@ func TestTransfers(t *testing.T) {
 	b := newBench(t, core.Options{MaxUploadBytes: 10})
 	b.files.Content = map[string]string{"dir/a.txt": "hello", "big": "12345678901"}
 	b.On("POST /projects/1/uploads", 201, `{"markdown":"[a](/uploads/a)"}`)
-	for _, source := range []string{`"file_path":"dir/a.txt"`, `"content_base64":"` + base64.StdEncoding.EncodeToString([]byte("hello")) + `"`} {
+	for _, source := range []string{`"file_path":"dir/a.txt"`,
+		`"content_base64":"` + base64.StdEncoding.EncodeToString([]byte("hello")) + `"`} {
 		b.call("project.upload", `{"project_id":1,"filename":"a.txt",`+source+`}`)
 		upload := b.Writes()[len(b.Writes())-1].Upload
-		if content, _ := io.ReadAll(upload.Content); string(content) != "hello" || upload.Size != 5 || upload.Filename != "a.txt" || upload.Field != "file" {
+		if content, _ := io.ReadAll(upload.Content); string(content) != "hello" || upload.Size != 5 ||
+			upload.Filename != "a.txt" || upload.Field != "file" {
 			t.Errorf("%s sent %+v with %q", source, upload, content)
 		}
 	}
-	b.fails("project.upload", `{"project_id":1,"filename":"a","file_path":"big"}`, core.Invalid, "Options.MaxUploadBytes")
+	b.fails("project.upload", `{"project_id":1,"filename":"a","file_path":"big"}`, core.Invalid,
+		"Options.MaxUploadBytes")
 	b.fails("project.upload", `{"project_id":1,"filename":"a"}`, core.Invalid, "either")
 
 	const zip, png = "PK\x03\x04\x00", "\x89PNG\r\n\x1a\nxx"
@@ -191,7 +209,8 @@ func TestTransfers(t *testing.T) {
 	}
 	b.fails("job.artifacts", `{"project_id":1,"job_id":2,"output_path":"a.zip"}`, core.Invalid, "exists")
 	contains(t, b.call("job.artifacts", `{"project_id":1,"job_id":2}`).Text, "binary")
-	if image := b.call("project.download_avatar", `{"project_id":1}`).Image; image == nil || string(image.Data) != png || image.MIMEType != "image/png" {
+	if image := b.call("project.download_avatar", `{"project_id":1}`).Image; image == nil ||
+		string(image.Data) != png || image.MIMEType != "image/png" {
 		t.Errorf("image %+v", image)
 	}
 }

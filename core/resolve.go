@@ -112,6 +112,11 @@ func (r *resolver) resolveParam(ctx context.Context, spec *param.Spec, p action.
 		} else {
 			result.text, result.err = r.resolveOne(ctx, spec, ref, n.text, args)
 		}
+		// In a path GitLab would read a username of digits as an ID.
+		isUsername := ref.Target == param.User && ref.Form == param.ByPath && !param.IsNumber(n.text)
+		if result.err == nil && p.In == "path" && isUsername && param.IsNumber(result.text) {
+			result.text, result.err = r.userID(ctx, result.text)
+		}
 		return result
 	})
 	names := make([]string, len(given))

@@ -35,6 +35,13 @@ func (f addressFinder) home(args action.Args) (string, error) {
 	return args.Str(home), f.admitter.confine(f.ctx, f.entry, args.Only(home))
 }
 
+// page reads the largest page of a list. Only identifiers are taken from it, so
+// exclusions do not apply.
+func (f addressFinder) page(list string, query url.Values) (action.Output, error) {
+	query.Set("per_page", "100")
+	return f.admitter.resolver.link.get(f.ctx, &Request{Method: "GET", Path: list, Query: query, Repeatable: true})
+}
+
 // Ref implements param.Finder. It takes one round trip, unless over a hundred
 // refs share their first two segments.
 func (f addressFinder) Ref(args action.Args, tree reference.Tree) (string, error) {
@@ -68,9 +75,7 @@ func (f addressFinder) Ref(args action.Args, tree reference.Tree) (string, error
 func (f addressFinder) refAmong(list string, candidates []string) (string, error) {
 	for _, start := range candidates {
 		start, _, _ = strings.Cut(start, "$") // which would mean the end of the name
-		refs, err := f.admitter.resolver.link.get(f.ctx, &Request{
-			Method: "GET", Path: list, Query: url.Values{"search": {"^" + start}, "per_page": {"100"}}, Repeatable: true,
-		})
+		refs, err := f.page(list, url.Values{"search": {"^" + start}})
 		if err != nil {
 			return "", err
 		}
@@ -100,10 +105,7 @@ func (f addressFinder) Thread(args action.Args, note string) (string, error) {
 		return "", Errorf(Invalid, "%s cannot use that link to a comment: %v.", f.entry.ID, err)
 	}
 	for page := 1; page <= maxThreadPages; page++ {
-		query := url.Values{"per_page": {"100"}, "page": {strconv.Itoa(page)}}
-		out, err := f.admitter.resolver.link.get(f.ctx, &Request{
-			Method: "GET", Path: list.Path, Query: query, Repeatable: true,
-		})
+		out, err := f.page(list.Path, url.Values{"page": {strconv.Itoa(page)}})
 		if err != nil {
 			return "", err
 		}

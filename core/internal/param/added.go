@@ -49,7 +49,8 @@ func (s *Spec) engineParams() []action.Param {
 	}
 	if a.Download {
 		added = append(added,
-			local(OutputPath, action.String, "Local path to save to (stdio only). Without it text and images come inline"),
+			local(OutputPath, action.String,
+				"Local path to save to (stdio only). Without it text and images come inline"),
 			local(Overwrite, action.Boolean, "Replace a file that is already at output_path"))
 		added = append(added, content.Params...)
 	}

@@ -28,6 +28,16 @@ var spellings = map[string][]string{
 // Coerce brings a decoded JSON value into the parameter's type. Text that is
 // declared as a string is never parsed.
 func Coerce(p action.Param, value any) (any, error) {
+	if text, ok := value.(string); ok && (p.Type == action.Array || p.Type == action.Object || isCommaList(p.Name)) {
+		// The text is about to be decoded or split, which takes many times its size.
+		values := action.JSON(text).CountValues()
+		if isCommaList(p.Name) {
+			values = max(values, strings.Count(text, ","))
+		}
+		if values > action.MaxValues {
+			return nil, fmt.Errorf("holds more than %d values", action.MaxValues)
+		}
+	}
 	switch p.Type {
 	case action.Array:
 		return toArray(p, value)

@@ -9,14 +9,17 @@ import (
 )
 
 func sampleSpec() *Spec {
-	return NewSpec(&action.Action{ID: "x.update", Kind: action.Write, Route: "PUT /projects/{project_id}/things/{issue_iid}", Params: []action.Param{
-		{Name: "issue_iid", Type: action.Integer},
-		{Name: "content", Type: action.String},
-		{Name: "ratio", Type: action.Number},
-		{Name: "squash", Type: action.Boolean},
-		{Name: "iids", Type: action.Array, Items: &action.Param{Type: action.Integer}},
-		{Name: "edits", Type: action.Array, Items: &action.Param{Type: action.Object, Fields: []action.Param{{Name: "line", Type: action.Integer, Required: true}}}},
-	}})
+	return NewSpec(&action.Action{ID: "x.update", Kind: action.Write,
+		Route: "PUT /projects/{project_id}/things/{issue_iid}", Params: []action.Param{
+			{Name: "issue_iid", Type: action.Integer},
+			{Name: "content", Type: action.String},
+			{Name: "ratio", Type: action.Number},
+			{Name: "squash", Type: action.Boolean},
+			{Name: "iids", Type: action.Array, Items: &action.Param{Type: action.Integer}},
+			{Name: "edits", Type: action.Array,
+				Items: &action.Param{Type: action.Object,
+					Fields: []action.Param{{Name: "line", Type: action.Integer, Required: true}}}},
+		}})
 }
 
 // A client that sends any value as JSON text gets the same arguments.

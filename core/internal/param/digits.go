@@ -24,10 +24,12 @@ func (s *Spec) markDigits(args, given action.Args, givenAs map[string]string) er
 			origin = name
 		}
 		saysID := namesID(snakeCase(origin))
+		// A route's variable takes a username or an ID, and GitLab reads digits as the ID.
+		takesID := ref.Form == ByNumber || s.Find(name).In == "path"
 		switch {
-		case ref.Form == ByPath && saysID && renamed && hasNumber(args[name]):
+		case strings.Contains(name, "username") && saysID && hasNumber(args[name]):
 			return fmt.Errorf("%s is an ID, and this action takes %s", origin, name)
-		case ref.Form == ByNumber && !saysID:
+		case takesID && !saysID:
 			texts := digitTexts(given[origin])
 			args[name] = mapScalars(args[name], func(text string) any {
 				switch {

@@ -65,7 +65,8 @@ func TestAFilePathSurvivesItsURL(t *testing.T) {
 func FuzzReference(f *testing.F) {
 	for _, seed := range []string{
 		"acme/shop!8", "#5", "git@git.example.com:a/b.git", base + "/a/b/-/blob/x/y/z?ref_type=tags#L1",
-		base + "/groups/-/", base + "/a/b/-/issues?not[label_name][]=x&sort=a_b&show=e30", base + "/-/ide/project/a/b/edit/x",
+		base + "/groups/-/", base + "/a/b/-/issues?not[label_name][]=x&sort=a_b&show=e30",
+		base + "/-/ide/project/a/b/edit/x",
 	} {
 		f.Add(seed)
 	}
@@ -81,7 +82,8 @@ func FuzzReference(f *testing.F) {
 			}
 			if found.Tree != nil {
 				for _, ref := range found.Tree.Refs {
-					if at := found.At(ref); strings.Trim(ref+"/"+at.id("path"), "/") != strings.Trim(found.Tree.Text, "/") {
+					at := found.At(ref)
+					if strings.Trim(ref+"/"+at.id("path"), "/") != strings.Trim(found.Tree.Text, "/") {
 						t.Errorf("%q split at %q gave %+v", text, ref, at)
 					}
 				}

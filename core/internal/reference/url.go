@@ -22,7 +22,8 @@ var (
 		`(?:/(?:edit|tree|blob)(?:/(.+?)(?:/-(?:/(.*))?)?)?|/(merge_requests/\d+).*)?$`)
 	// unscoped matches the pages that have no "/-/" in front, or had none before
 	// GitLab 12. A name that a project can have too counts only with a number.
-	unscoped = lazy.Regexp(`^([^/]+/.+?)/((?:blob|raw|blame|tree|commits|wikis|edit|builds|container_registry)(?:/.*)?` +
+	unscoped = lazy.Regexp(`^([^/]+/.+?)/` +
+		`((?:blob|raw|blame|tree|commits|wikis|edit|builds|container_registry)(?:/.*)?` +
 		`|(?:issues|merge_requests|pipelines|snippets|environments|milestones)/\d+(?:[/.].*)?` +
 		`|(?:commit|uploads)/[0-9a-f]{7,64}(?:[/.].*)?|compare/.+\.\..+)$`)
 	gitSuffix = lazy.Regexp(`(?:\.wiki)?\.git(?:/info/.*)?$|\.atom$`)
@@ -30,7 +31,9 @@ var (
 )
 
 // reserved are the first segments that GitLab gives to no group or user.
-var reserved = []string{"admin", "api", "dashboard", "explore", "help", "oauth", "profile", "search", "uploads", "users"}
+var reserved = []string{
+	"admin", "api", "dashboard", "explore", "help", "oauth", "profile", "search", "uploads", "users",
+}
 
 // IsURL reports whether text is meant as a web address.
 func IsURL(text string) bool {

@@ -48,7 +48,8 @@ func Build(spec *param.Spec, r route.Route, args action.Args) (Request, error) {
 	}
 	for _, name := range credentials {
 		if inQuery[name] != nil || inBody[name] != nil {
-			return Request{}, fmt.Errorf("%s cannot be passed: requests are made only with the server's own credential", name)
+			const why = "requests are made only with the server's own credential"
+			return Request{}, fmt.Errorf("%s cannot be passed: %s", name, why)
 		}
 	}
 	// GitLab lets a member of the body win over the path variable of its name.
@@ -74,7 +75,9 @@ func hasBody(method string) bool { return method != "GET" && method != "HEAD" &&
 // endsAtDot are the segments after which GitLab's router may take a raw dot for
 // the start of a format, so that "a.json" would mean "a". Elsewhere dots stay
 // raw: the route of licence templates and some proxies refuse %2E.
-var endsAtDot = []string{"custom_attributes/", "custom_headers/", "url_variables/", "features/", "project_aliases/"}
+var endsAtDot = []string{
+	"custom_attributes/", "custom_headers/", "url_variables/", "features/", "project_aliases/", "users/",
+}
 
 // expand fills in the variables of a path, each escaped exactly once.
 func expand(template string, args action.Args) (string, error) {
