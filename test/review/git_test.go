@@ -200,5 +200,6 @@ func (a *author) change(files tree, moves bool) tree {
 
 func authors(seed uint64) (first, ours, theirs *author) {
 	random := rand.New(rand.NewPCG(seed, 1))
-	return &author{Rand: random, name: "base"}, &author{Rand: random, name: "ours"}, &author{Rand: random, name: "theirs"}
+	named := func(name string) *author { return &author{Rand: random, name: name} }
+	return named("base"), named("ours"), named("theirs")
 }

@@ -16,7 +16,8 @@ func TestALongDiscussionStaysWithinTheBudget(t *testing.T) {
 		`{"id":"open","notes":[{"resolvable":true,"resolved":false,"body":"Still open ![a](` + upload + `)"}]}`,
 	}
 	for i := range 90 {
-		threads = append(threads, fmt.Sprintf(`{"id":"t%d","notes":[{"created_at":"2026-03-01T10:00:00.%03dZ","body":"%s"}]}`,
+		threads = append(threads, fmt.Sprintf(
+			`{"id":"t%d","notes":[{"created_at":"2026-03-01T10:00:00.%03dZ","body":"%s"}]}`,
 			i, i, strings.Repeat("<b> ", 50)))
 	}
 	g := coretest.NewGitLab(t)
@@ -26,7 +27,8 @@ func TestALongDiscussionStaysWithinTheBudget(t *testing.T) {
 	g.On(issue+"/links", 200, `[{"references":{"full":"a/b#2"},"title":"First","link_type":"is_blocked_by"}]`)
 	g.On(issue+"/related_merge_requests", 500, `{}`)
 	got := g.Call("issue.context", `{"project_id":7,"issue_iid":5}`,
-		"left out for lack of room", "issue.mrs_related could not be read", "!changed the description", "!continue_from")
+		"left out for lack of room", "issue.mrs_related could not be read",
+		"!changed the description", "!continue_from")
 	coretest.Fields(t, got, "author", "ben", "description", "The text", "attachments.0", upload,
 		"linked.0.relation", "is_blocked_by", "discussion.0.discussion_id", "open",
 		"discussion.@reverse.0.discussion_id", "t89")

@@ -12,6 +12,7 @@ import (
 
 type report struct {
 	Reference    string `json:"reference,omitempty"`
+	Title        string `json:"title"`
 	SourceBranch string `json:"source_branch"`
 	TargetBranch string `json:"target_branch"`
 	// SourceProject is set for a fork, where the commit has to go.
@@ -37,7 +38,7 @@ func Show(ctx context.Context, env action.Env, args action.Args) (action.Output,
 		return action.Output{}, err
 	}
 	r := report{
-		Reference: mr.Str("references.full"), SHA: mr.Str("sha"), Findings: found,
+		Reference: mr.Str("references.full"), Title: mr.Str("title"), SHA: mr.Str("sha"), Findings: found,
 		SourceBranch: mr.Str("source_branch"), TargetBranch: mr.Str("target_branch"),
 		HasConflicts: mr.Bool("has_conflicts") || len(found.Conflicts) > 0,
 	}

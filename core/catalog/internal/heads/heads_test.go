@@ -33,7 +33,8 @@ func newInstance(t *testing.T) *instance {
 		return coretest.Respond(200, `{"project_id":7,"source_project_id":7,"iid":8,"state":"opened",
 			"source_branch":"fix","sha":"`+g.head+`"}`), nil
 	}
-	g.Handle("GET /projects/acme%2Fshop/merge_requests/8", show).Handle("GET "+mr, show).Handle("PUT "+mr+"/merge", show)
+	g.Handle("GET /projects/acme%2Fshop/merge_requests/8", show).Handle("GET "+mr, show)
+	g.Handle("PUT "+mr+"/merge", show)
 	g.On("POST "+mr+"/approve", 201, `{"approved":true}`).On("GET "+mr+"/diffs", 200, `[]`)
 	g.On("GET "+mr+"/versions", 200, `[]`).Handle("PUT "+mr, show)
 	g.Confirm, g.Session = true, g.NewSession()
@@ -116,7 +117,8 @@ func TestOwnWriteOfOneFileCountsAsSeen(t *testing.T) {
 	g.On("POST /projects/7/repository/files/a", 201, `{"file_path":"a","branch":"fix"}`)
 	g.On("GET /projects/7/repository/branches/fix", 200,
 		`{"commit":{"id":"`+g.head+`","message":"Fix","parent_ids":["`+sha("a")+`"]}}`)
-	g.Call("repository.file_create", `{"project_id":7,"branch":"fix","file_path":"a","content":"a","commit_message":"Fix"}`)
+	g.Call("repository.file_create",
+		`{"project_id":7,"branch":"fix","file_path":"a","content":"a","commit_message":"Fix"}`)
 	g.accepts()
 }
 

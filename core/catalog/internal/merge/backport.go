@@ -79,7 +79,7 @@ func Backport(ctx context.Context, env action.Env, args action.Args) (action.Out
 	for _, p := range ports {
 		if p.target.Err != nil {
 			return action.Output{}, workflow.Explain(p.target.Err,
-				"That is about %q. Nothing was backported.", p.Target)
+				"Nothing was backported. %q is taken as one branch, and several go in a list.", p.Target)
 		}
 	}
 	b := backport{env: env, args: args, mr: original.Value}

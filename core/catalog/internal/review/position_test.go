@@ -54,7 +54,8 @@ func gitRevisions(t *testing.T) []revision {
 				t.Fatal(err)
 			}
 		}
-		git := exec.Command("git", "-c", "core.autocrlf=false", "diff", "--no-index", "--no-color", "--no-ext-diff", "-U"+strconv.Itoa(1+i%3), "0", "1")
+		git := exec.Command("git", "-c", "core.autocrlf=false", "diff", "--no-index", "--no-color", "--no-ext-diff",
+			"-U"+strconv.Itoa(1+i%3), "0", "1")
 		git.Dir = dir
 		diff, err := git.Output()
 		if err != nil && len(diff) == 0 {
@@ -78,7 +79,9 @@ func TestPositionsAgreeWithGit(t *testing.T) {
 				kind := "outside"
 				switch {
 				case printed(" ", text):
-					kind, want = "unchanged", position{Type: "text", OldLine: slices.Index(r.old, text) + 1, NewLine: slices.Index(r.new, text) + 1}
+					kind, want = "unchanged", position{
+						Type: "text", OldLine: slices.Index(r.old, text) + 1, NewLine: slices.Index(r.new, text) + 1,
+					}
 				case oldSide && printed("-", text):
 					kind, want = "removed", position{Type: "text", OldLine: i + 1}
 				case !oldSide && printed("+", text):
@@ -87,7 +90,8 @@ func TestPositionsAgreeWithGit(t *testing.T) {
 				seen[kind]++
 				var got position
 				if err := got.setLines(file, i+1, i+1, oldSide); got != want || (err != nil) != (kind == "outside") {
-					t.Fatalf("%s line %d (old side: %v): got %+v, %v, want %+v in\n%s", kind, i+1, oldSide, got, err, want, r.diff)
+					t.Fatalf("%s line %d (old side: %v): got %+v, %v, want %+v in\n%s",
+						kind, i+1, oldSide, got, err, want, r.diff)
 				}
 				if listed := inRanges(ranges(parseDiff(r.diff), oldSide), i+1); listed != (kind != "outside") {
 					t.Fatalf("%s line %d is listed: %v, in\n%s", kind, i+1, listed, r.diff)
@@ -151,7 +155,8 @@ func TestLineCodes(t *testing.T) {
 
 func TestPatterns(t *testing.T) {
 	for pattern, want := range map[string]bool{
-		"src/api/[id].go": true, "src": true, "src/api/": true, "./src": true, "api": true, "*.go": true, "src/**/*.go": true, "**/api/*": true,
+		"src/api/[id].go": true, "src": true, "src/api/": true, "./src": true, "api": true,
+		"*.go": true, "src/**/*.go": true, "**/api/*": true,
 		"src/*.go": false, "/api": false, "sr": false, "*.js": false, "[": false, "": false,
 	} {
 		if got := matches(pattern, "src/api/[id].go"); got != want {
@@ -193,7 +198,8 @@ func TestLineLongerThanTheRoomIsCut(t *testing.T) {
 	rows := []fileRow{{Path: "min.js", lines: parseDiff("@@ -0,0 +1 @@\n+" + strings.Repeat(`"é`, 9000))}}
 	var piece changes
 	next := piece.fill(rows, 2, 1000)
-	if size := len(action.Marshal(piece)); next != 0 || size > 1000 || !strings.HasSuffix(piece.Diffs[0].Diff, "[line cut]\n") {
+	size := len(action.Marshal(piece))
+	if next != 0 || size > 1000 || !strings.HasSuffix(piece.Diffs[0].Diff, "[line cut]\n") {
 		t.Errorf("next %d, %d bytes: %+v", next, size, piece)
 	}
 }
