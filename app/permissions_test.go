@@ -12,8 +12,8 @@ func TestPermissions(t *testing.T) {
 		return run(t, g.environ("GITLAB_TOKEN="), "", append([]string{"permissions"}, args...)...)
 	}
 	clean := permissions("mr_review.submit", "group.get").
-		expect(0, "GitLab 19.5", "Group and project [ ] Merge Request: Approve mr_review.submit "+
-			"[x] Merge Request: Read",
+		expect(0, "GitLab 19.5", "Group and project [ ] Commit: Read",
+			"[ ] Merge Request: Approve mr_review.submit [x] Merge Request: Read",
 			"selected [x] Group: Read group.get", "User [ ] Namespace: Read", "[x] Personal Access Token: Read",
 			"Global [ ] License: Read", "[x] Metadata: Read")
 	if typed := permissions(`"MR_Review.Submit",`, "gitlab_group_get\r\n", "group.get"); typed.stdout != clean.stdout {

@@ -16,8 +16,9 @@ import (
 const (
 	tokenByID    = "GET /personal_access_tokens/9"
 	readsJobs    = `[{"access":"selected_memberships","permissions":["read_job"],"project_id":1,"group_id":null}]`
-	lacksAProbe  = `{"error":"insufficient_granular_scope","error_description":"Access denied: following user permissions: [Personal Access Token: Read]."}`
-	lacksToRead  = `{"error":"insufficient_granular_scope","error_description":"Access denied: following project permissions: [Variable: Read]."}`
+	denied       = `{"error":"insufficient_granular_scope","error_description":"Access denied: following `
+	lacksAProbe  = denied + `user permissions: [Personal Access Token: Read]."}`
+	lacksToRead  = denied + `project permissions: [Variable: Read]."}`
 	firstProject = `{"project_id":1}`
 )
 
@@ -29,7 +30,8 @@ func fineGrained(t *testing.T, options core.Options, version, grant string, extr
 	b.DoFunc = func(context.Context, *core.Request) (*core.Response, error) {
 		return coretest.Respond(200, `{"id":1}`), nil
 	}
-	b.On(ownToken, 200, `{"id":9,"name":"bot","scopes":["granular"]}`).On(tokenByID, 200, `{"granular_scopes":`+grant+`}`)
+	b.On(ownToken, 200, `{"id":9,"name":"bot","scopes":["granular"]}`)
+	b.On(tokenByID, 200, `{"granular_scopes":`+grant+`}`)
 	b.On("GET /metadata", 200, `{"version":"`+version+`"}`)
 	return b
 }
@@ -55,8 +57,10 @@ func TestAGrantDecidesListingAndCalls(t *testing.T) {
 	}
 	b.fails("issue.create", newIssue, core.Withheld, "issue.create exists", "lacks Work Item: Create (project)")
 	b.fails("ci_variable.list", firstProject, core.Withheld, "Variable: Read (project)")
-	b.fails("pipeline.schedule_list_triggered_pipelines", `{"project_id":1,"schedule_id":1}`, core.Withheld, "Pipeline Schedule: Read and Pipeline: Read")
-	b.fails("branch.rule_list", `{"project_path":"acme/shop"}`, core.Withheld, "GraphQL type BranchRule", "classic token")
+	b.fails("pipeline.schedule_list_triggered_pipelines", `{"project_id":1,"schedule_id":1}`,
+		core.Withheld, "Pipeline Schedule: Read and Pipeline: Read")
+	b.fails("branch.rule_list", `{"project_path":"acme/shop"}`,
+		core.Withheld, "GraphQL type BranchRule", "classic token")
 	if len(b.Requests()) != 3 || b.graphQL.Operations() != nil {
 		t.Errorf("a withheld call sent %s", b.last())
 	}
@@ -68,7 +72,8 @@ func TestAGrantDecidesListingAndCalls(t *testing.T) {
 	for _, id := range []string{"server.status", "server.api_get", "server.graphql_query", "template.license_list"} {
 		contains(t, b.verdict(id), "offered")
 	}
-	contains(t, string(b.call("server.status", `{}`).Value), `"kind":"fine-grained token"`, `"grant_decides":"listing_and_calls"`, `"not-granted":`)
+	contains(t, string(b.call("server.status", `{}`).Value),
+		`"kind":"fine-grained token"`, `"grant_decides":"listing_and_calls"`, `"not-granted":`)
 	found, err := b.session.Find(t.Context(), "issue.create", 1)
 	if err != nil {
 		t.Fatal(err)
@@ -85,7 +90,8 @@ func TestAccessCoversBoundaries(t *testing.T) {
 		`{"access":"user"}`:                                                {false, false, true, false},
 		`{"access":"instance"}`:                                            {false, false, false, true},
 	} {
-		b := fineGrained(t, core.Options{}, "19.5.0", "["+string(scope.With("permissions", []string{"read_work_item"}))+"]")
+		grant := scope.With("permissions", []string{"read_work_item"})
+		b := fineGrained(t, core.Options{}, "19.5.0", "["+string(grant)+"]")
 		for i, id := range []string{"issue.list", "issue.list_group", "issue.list_all", "issue.get_by_id"} {
 			if got := b.verdict(id); (got == "offered") != want[i] {
 				t.Errorf("%s with %s: %s", id, scope, got)
@@ -100,31 +106,35 @@ func TestWhereAGrantDecidesLess(t *testing.T) {
 		version, grant, refused string
 		decides, because        string
 	}{
-		"a later version":       {version: "19.6.0-pre", decides: "listing", because: "another version"},
-		"version 19.50":         {version: "19.50.0", decides: "listing", because: "another version"},
-		"version 19.2":          {version: "19.2.0", decides: "listing", because: "another version"},
-		"a later major":         {version: "20.0.1", decides: "listing", because: "another version"},
-		"version 19.1":          {version: "19.1.4", decides: "nothing", because: "older than 19.2"},
-		"version 18.11":         {version: "18.11.0", decides: "nothing", because: "older than 19.2"},
-		"a hidden version":      {refused: "GET /metadata", decides: "nothing", because: "Metadata: Read"},
-		"a hidden token":        {refused: ownToken, decides: "nothing", because: "Personal Access Token: Read"},
-		"a hidden grant":        {refused: tokenByID, decides: "nothing", because: "did not show"},
-		"no grant":              {grant: "null", decides: "nothing", because: "did not show"},
-		"an unknown access":     {grant: `[{"access":"moon","permissions":[]}]`, decides: "nothing", because: "moon"},
-		"an unknown permission": {grant: `[{"access":"user","permissions":["read_user_ssh_key"]}]`, decides: "nothing", because: "read_user_ssh_key"},
-		"ignored scopes":        {options: core.Options{IgnoreScopes: true}, decides: "nothing", because: "Options.IgnoreScopes"},
+		"a later version":   {version: "19.6.0-pre", decides: "listing", because: "another version"},
+		"version 19.50":     {version: "19.50.0", decides: "listing", because: "another version"},
+		"version 19.2":      {version: "19.2.0", decides: "listing", because: "another version"},
+		"a later major":     {version: "20.0.1", decides: "listing", because: "another version"},
+		"version 19.1":      {version: "19.1.4", decides: "nothing", because: "older than 19.2"},
+		"version 18.11":     {version: "18.11.0", decides: "nothing", because: "older than 19.2"},
+		"a hidden version":  {refused: "GET /metadata", decides: "nothing", because: "Metadata: Read"},
+		"a hidden token":    {refused: ownToken, decides: "nothing", because: "Personal Access Token: Read"},
+		"a hidden grant":    {refused: tokenByID, decides: "nothing", because: "did not show"},
+		"no grant":          {grant: "null", decides: "nothing", because: "did not show"},
+		"an unknown access": {grant: `[{"access":"moon","permissions":[]}]`, decides: "nothing", because: "moon"},
+		"an unknown permission": {grant: `[{"access":"user","permissions":["read_user_ssh_key"]}]`,
+			decides: "nothing", because: "read_user_ssh_key"},
+		"ignored scopes": {options: core.Options{IgnoreScopes: true},
+			decides: "nothing", because: "Options.IgnoreScopes"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := fineGrained(t, c.options, cmp.Or(c.version, "19.5.0"), cmp.Or(c.grant, readsJobs))
 			b.On(c.refused, 403, lacksAProbe)
+			verdicts := map[string]string{"listing": "still goes to GitLab", "nothing": "offered"}
 			for _, id := range []string{"issue.create", "group.revoke_leaked_token"} {
-				contains(t, b.verdict(id), map[string]string{"listing": "still goes to GitLab", "nothing": "offered"}[c.decides])
+				contains(t, b.verdict(id), verdicts[c.decides])
 			}
 			if b.call("issue.create", newIssue); len(b.Writes()) != 1 {
 				t.Errorf("%d writes reached GitLab", len(b.Writes()))
 			}
 			status := b.call("server.status", `{}`)
-			contains(t, string(status.Value), `"kind":"fine-grained token"`, `"grant_decides":"`+c.decides+`"`, c.because)
+			contains(t, string(status.Value),
+				`"kind":"fine-grained token"`, `"grant_decides":"`+c.decides+`"`, c.because)
 			contains(t, status.Text, c.because)
 		})
 	}
@@ -150,7 +160,8 @@ func TestAGrantIsReadAgain(t *testing.T) {
 			}
 		}
 	}
-	b.On(ownToken, 200, `{"scopes":["granular"],"granular_scopes":[{"access":"all_memberships","permissions":["read_variable"]}]}`)
+	b.On(ownToken, 200,
+		`{"scopes":["granular"],"granular_scopes":[{"access":"all_memberships","permissions":["read_variable"]}]}`)
 	b.clock.Advance(time.Hour)
 	b.call("ci_variable.list", firstProject)
 	b.On("GET /metadata", 200, `{"version":"19.6.0"}`)
@@ -189,26 +200,33 @@ func TestAReadDoesNotWaitToLearnTheToken(t *testing.T) {
 
 func TestGitLabsOwnRefusalsAreExplained(t *testing.T) {
 	b := fineGrained(t, core.Options{}, "19.6.0", readsJobs)
-	b.On("GET /projects/1/variables", 403, lacksToRead).On("GET /projects/1", 404, `{}`).On("GET /projects/1/jobs/2", 404, `{}`)
+	b.On("GET /projects/1/variables", 403, lacksToRead)
+	b.On("GET /projects/1", 404, `{}`).On("GET /projects/1/jobs/2", 404, `{}`)
 	b.fails("ci_variable.list", firstProject, core.Forbidden, "[Variable: Read]", "adds that permission")
 	b.fails("project.get", firstProject, core.NotFound, "lacks Project: Read")
 	b.fails("job.get", `{"project_id":1,"job_id":2}`, core.NotFound, "outside the fine-grained token's grant")
-	b.On("GET /projects/1/variables", 403, `{"error":"insufficient_granular_scope","error_description":"Not supported."}`)
+	b.On("GET /projects/1/variables", 403,
+		`{"error":"insufficient_granular_scope","error_description":"Not supported."}`)
 	b.fails("ci_variable.list", firstProject, core.Forbidden, "classic token")
 }
 
 func TestAPartlyEmptyAnswerSaysSo(t *testing.T) {
-	const notice, grant = "empty may not mean none", `[{"access":"all_memberships","permissions":["read_vulnerability","read_project"]}]`
+	const notice = "empty may not mean none"
+	const grant = `[{"access":"all_memberships","permissions":["read_vulnerability","read_project"]}]`
 	answering := func(b *bench) *bench {
-		b.graphQL.On("Vulnerability", `{"data":{"vulnerability":{"title":"XSS","mergeRequest":null,"issueLinks":{"nodes":[]}}}}`)
+		b.graphQL.On("Vulnerability",
+			`{"data":{"vulnerability":{"title":"XSS","mergeRequest":null,"issueLinks":{"nodes":[]}}}}`)
 		b.graphQL.On("Vulnerabilities", `{"data":{"project":{"vulnerabilities":{"nodes":[]}}}}`)
-		b.graphQL.On("BranchRulesPaid", `{"data":{"project":{"branchRules":{"nodes":[]}}}}`).On("", `{"data":{"project":null}}`)
+		b.graphQL.On("BranchRulesPaid", `{"data":{"project":{"branchRules":{"nodes":[]}}}}`)
+		b.graphQL.On("", `{"data":{"project":null}}`)
 		return b
 	}
 	b := answering(fineGrained(t, core.Options{}, "19.5.0", grant))
 	result := b.call("vulnerability.get", `{"id":1}`)
 	for _, form := range []string{result.Text, string(result.Value)} {
-		contains(t, form, notice, "vulnerability { issueLinks } takes a classic token", "vulnerability { mergeRequest } needs Merge Request: Read")
+		contains(t, form, notice,
+			"vulnerability { issueLinks } takes a classic token",
+			"vulnerability { mergeRequest } needs Merge Request: Read")
 		lacks(t, form, "vulnerability { project }")
 	}
 	lacks(t, b.call("vulnerability.list", `{"project_path":"acme/shop"}`).Text, notice)
@@ -231,18 +249,23 @@ func TestBlocks(t *testing.T) {
 	const denial = `{"cause":"graphql-type-undeclared","element":"BranchRule","effect":"removed-items"}`
 	b := fineGrained(t, core.Options{}, "19.5.0", readsJobs,
 		action.Action{ID: "own.unknown", Route: "POST /ponies"},
-		action.Action{ID: "own.known", Route: "GET /projects/{id}", Or: []string{"POST /groups/{id}/tokens/revoke"}, MayUse: []string{rules, "project.get", "GET /user"}},
+		action.Action{ID: "own.known", Route: "GET /projects/{id}", Or: []string{"POST /groups/{id}/tokens/revoke"},
+			MayUse: []string{rules, "project.get", "GET /user"}},
 		action.Action{ID: "own.steps", Uses: []string{"own.known", "own.unknown"},
 			Run: func(context.Context, action.Env, action.Args) (action.Output, error) { return action.Output{}, nil }})
 	for id, want := range map[string]action.JSON{
 		"own.unknown":      `"any_of":[{"needs":[],"not_judged_by_grant":true}]`,
 		"server.api_get":   `"any_of":[{"needs":[],"not_judged_by_grant":true}]`,
 		"branch.rule_list": `"denied":` + denial,
-		"own.known": `"any_of":[{"needs":[` + project + `]}],"denied_ways":[{"cause":"rest-undeclared","element":"POST /groups/{}/tokens/revoke","effect":"refused"}],` +
+		"own.known": `"any_of":[{"needs":[` + project + `]}],` +
+			`"denied_ways":[{"cause":"rest-undeclared",` +
+			`"element":"POST /groups/{}/tokens/revoke","effect":"refused"}],` +
 			`"optional_needs":[{"permissions":["User: Read"],"at":["user"]}],"optional_denied":[` + denial + `]`,
-		"vulnerability.get": `"any_of":[{"needs":[{"permissions":["Vulnerability: Read"],"at":["project"]}]}],"always_empty":["vulnerability { issueLinks }"],` +
+		"vulnerability.get": `"any_of":[{"needs":[{"permissions":["Vulnerability: Read"],"at":["project"]}]}],` +
+			`"always_empty":["vulnerability { issueLinks }"],` +
 			`"empty_without":[{"selection":"vulnerability { project }","needs":[` + project + `]},` +
-			`{"selection":"vulnerability { mergeRequest }","needs":[{"permissions":["Merge Request: Read"],"at":["project"]}]}]`,
+			`{"selection":"vulnerability { mergeRequest }",` +
+			`"needs":[{"permissions":["Merge Request: Read"],"at":["project"]}]}]`,
 	} {
 		if entry, _ := b.session.Engine().Entry(id); entry.FineGrained() != `{"gitlab_version":"19.5",`+want+`}` {
 			t.Errorf("%s\n got %s\nwant %s", id, entry.FineGrained(), want)
@@ -254,13 +277,15 @@ func TestBlocks(t *testing.T) {
 
 // BenchmarkHeldSession reports the heap that a session keeps once it knows its token.
 func BenchmarkHeldSession(b *testing.B) {
-	engine, err := core.NewEngine([]action.Action{{ID: "job.get", Route: "GET /projects/{project_id}/jobs/{job_id}"}}, core.Options{})
+	getJob := action.Action{ID: "job.get", Route: "GET /projects/{project_id}/jobs/{job_id}"}
+	engine, err := core.NewEngine([]action.Action{getJob}, core.Options{})
 	if err != nil {
 		b.Fatal(err)
 	}
 	for name, record := range map[string]string{
-		"classic":      `{"name":"bot","scopes":["api"]}`,
-		"fine-grained": `{"name":"bot","scopes":["granular"],"granular_scopes":[{"access":"all_memberships","permissions":["read_job","update_work_item"]}]}`,
+		"classic": `{"name":"bot","scopes":["api"]}`,
+		"fine-grained": `{"name":"bot","scopes":["granular"],` +
+			`"granular_scopes":[{"access":"all_memberships","permissions":["read_job","update_work_item"]}]}`,
 	} {
 		b.Run(name, func(b *testing.B) {
 			heap := func() float64 {

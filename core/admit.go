@@ -133,8 +133,9 @@ func (a *admitter) judge(ctx context.Context, entry *Entry, args action.Args) (h
 // judgeFiles returns the harms of what a request does with the local disk.
 func (a *admitter) judgeFiles(entry *Entry, args action.Args) ([]string, error) {
 	inspector, canInspect := a.files.(FileInspector)
-	if path := args.Str(param.FilePath); entry.action.Upload != "" && path != "" && canInspect && inspector.Foreign(path) {
-		return []string{fmt.Sprintf("sends %.200q to GitLab, from a folder that other programs share", path)}, nil
+	source := args.Str(param.FilePath)
+	if entry.action.Upload != "" && source != "" && canInspect && inspector.Foreign(source) {
+		return []string{fmt.Sprintf("sends %.200q to GitLab, from a folder that other programs share", source)}, nil
 	}
 	if !entry.action.Download || !args.Has(param.OutputPath) {
 		return nil, nil
@@ -144,7 +145,8 @@ func (a *admitter) judgeFiles(entry *Entry, args action.Args) ([]string, error) 
 	case a.files == nil:
 		return nil, errNoFiles
 	case a.options.ReadOnly || a.options.SafeMode && entry.Kind == action.Read:
-		return nil, Errorf(Withheld, "output_path writes a local file, which read-only and safe mode forbid. %s", inline)
+		return nil, Errorf(Withheld,
+			"output_path writes a local file, which read-only and safe mode forbid. %s", inline)
 	case a.readOnly:
 		return nil, Errorf(Withheld, "output_path writes a local file, and this call may only read. %s", inline)
 	case args.Bool(param.Overwrite) && (!canInspect || inspector.Exists(path)):

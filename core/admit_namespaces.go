@@ -16,7 +16,8 @@ func (a *admitter) requireAnchor(entry *Entry, args action.Args) error {
 		return nil
 	}
 	spec := entry.spec()
-	if anchors, _ := policy.Anchors(spec, entry.declared().Declared); anchors != nil && len(args.Only(anchors...)) == 0 {
+	anchors, _ := policy.Anchors(spec, entry.declared().Declared)
+	if anchors != nil && len(args.Only(anchors...)) == 0 {
 		return a.outside("%s needs %s here", entry.ID, strings.Join(anchors, " or "))
 	}
 	if policy.ChoosesInstanceRoute(spec, args) {
@@ -68,6 +69,7 @@ func (a *admitter) sift(out *action.Output) {
 }
 
 func (a *admitter) outside(format string, args ...any) error {
+	allowed := strings.Join(a.options.AllowedNamespaces, ", ")
 	return Errorf(Withheld, "Refused: %s. %s confines this server to %s.",
-		fmt.Sprintf(format, args...), a.options.Names.AllowedNamespaces, strings.Join(a.options.AllowedNamespaces, ", "))
+		fmt.Sprintf(format, args...), a.options.Names.AllowedNamespaces, allowed)
 }

@@ -32,7 +32,8 @@ func TestModes(t *testing.T) {
 
 	b = permissive(t, core.Options{SafeMode: true})
 	preview := b.call("ci_variable.create", `{"project_id":1,"key":"K","value":"hunter2"}`)
-	contains(t, string(preview.Value), `"status":"blocked","mode":"safe"`, `"method":"POST","path":"/projects/1/variables"`)
+	contains(t, string(preview.Value),
+		`"status":"blocked","mode":"safe"`, `"method":"POST","path":"/projects/1/variables"`)
 	lacks(t, string(preview.Value)+preview.Text, "hunter2")
 	contains(t, b.call("branch.delete", oldBranch).Text, "DELETE")
 	b.wroteNothing()
@@ -48,7 +49,9 @@ func TestConfirmation(t *testing.T) {
 	b.fails("branch.delete", oldBranch, core.Unconfirmed, "confirm: true")
 	b.fails("branch.delete", `{"project_id":1,"branch_name":"old","confirm":"false"}`, core.Unconfirmed)
 
-	call := core.Call{Action: "branch.delete", Args: action.Args{"project_id": 1, "branch_name": "old"}, AskToConfirm: true}
+	call := core.Call{
+		Action: "branch.delete", Args: action.Args{"project_id": 1, "branch_name": "old"}, AskToConfirm: true,
+	}
 	call.Asker = coretest.Asker(func(action.Question) (action.Answer, error) { return action.Answer{}, nil })
 	_, err := b.session.Call(t.Context(), call)
 	contains(t, err.Error(), "without asking anyone", "confirm: true")
@@ -60,7 +63,10 @@ func TestConfirmation(t *testing.T) {
 	b.wroteNothing()
 
 	asked := 0
-	call.Asker = coretest.Asker(func(action.Question) (action.Answer, error) { asked++; return action.Answer{Accepted: true}, nil })
+	call.Asker = coretest.Asker(func(action.Question) (action.Answer, error) {
+		asked++
+		return action.Answer{Accepted: true}, nil
+	})
 	if _, err := b.session.Call(t.Context(), call); err != nil || asked != 1 {
 		t.Errorf("asked %d times: %v", asked, err)
 	}
@@ -94,12 +100,16 @@ func TestDestructiveByEffect(t *testing.T) {
 	b := permissive(t, core.Options{})
 	b.call("project.update", `{"project_id":1,"visibility":"private","description":"/close"}`)
 	b = permissive(t, core.Options{Exclude: []string{"merge_request.merge"}})
-	b.fails("mr_review.note_create", `{"project_id":1,"merge_request_iid":5,"body":"/merge","confirm":true}`, core.Withheld, `"/merge"`)
+	b.fails("mr_review.note_create", `{"project_id":1,"merge_request_iid":5,"body":"/merge","confirm":true}`,
+		core.Withheld, `"/merge"`)
 }
 
 func TestExclusionsCoverAliasesAndDependants(t *testing.T) {
-	b := permissive(t, core.Options{Exclude: []string{"gitlab_tag", "GITLAB_ISSUE_UPDATE", "user.me", "gitlab_branch.delete", "issue.create", "nope"}})
-	for _, id := range []string{"tag.list", "issue.update", "issue.close", "user.current", "gitlab_branch_delete", "interactive.issue_create"} {
+	excluded := []string{"gitlab_tag", "GITLAB_ISSUE_UPDATE", "user.me", "gitlab_branch.delete", "issue.create", "nope"}
+	b := permissive(t, core.Options{Exclude: excluded})
+	for _, id := range []string{
+		"tag.list", "issue.update", "issue.close", "user.current", "gitlab_branch_delete", "interactive.issue_create",
+	} {
 		b.fails(id, `{}`, core.UnknownAction)
 	}
 	if warnings := b.session.Engine().Warnings(); len(warnings) != 1 {
@@ -109,9 +119,10 @@ func TestExclusionsCoverAliasesAndDependants(t *testing.T) {
 
 func TestCodeCannotGoAroundPolicy(t *testing.T) {
 	calling := func(id string, kind action.Kind, target string, declared ...string) action.Action {
-		return action.Action{ID: id, Kind: kind, MayUse: declared, Run: func(ctx context.Context, env action.Env, _ action.Args) (action.Output, error) {
+		run := func(ctx context.Context, env action.Env, _ action.Args) (action.Output, error) {
 			return env.Call(ctx, target, action.Args{"project_id": 1, "branch_name": "old"})
-		}}
+		}
+		return action.Action{ID: id, Kind: kind, MayUse: declared, Run: run}
 	}
 	const remove = "DELETE /projects/{project_id}/repository/branches/{branch_name}"
 	b := newBench(t, core.Options{Exclude: []string{"branch.get"}},
@@ -119,7 +130,9 @@ func TestCodeCannotGoAroundPolicy(t *testing.T) {
 		calling("x.read", action.Read, remove, remove),
 		calling("x.write", action.Write, remove, remove),
 		calling("x.excluded", action.Read, "branch.get", "branch.get"),
-		action.Action{ID: "x.panic", Run: func(context.Context, action.Env, action.Args) (action.Output, error) { panic("boom") }})
+		action.Action{ID: "x.panic", Run: func(context.Context, action.Env, action.Args) (action.Output, error) {
+			panic("boom")
+		}})
 	b.fails("x.undeclared", `{}`, core.Internal)
 	b.fails("x.read", `{}`, core.Internal)
 	b.fails("x.write", `{}`, core.Unconfirmed)
@@ -130,7 +143,9 @@ func TestCodeCannotGoAroundPolicy(t *testing.T) {
 
 func TestAllowedNamespaces(t *testing.T) {
 	b := permissive(t, core.Options{AllowedNamespaces: []string{"Acme/"}})
-	for name, path := range map[string]string{"1": "acme/shop", "acme%2Fshop": "acme/shop", "2": "acme-evil/x", "acme%2Fmoved": "other/moved"} {
+	for name, path := range map[string]string{
+		"1": "acme/shop", "acme%2Fshop": "acme/shop", "2": "acme-evil/x", "acme%2Fmoved": "other/moved",
+	} {
 		b.On("GET /projects/"+name, 200, `{"id":1,"path_with_namespace":"`+path+`"}`)
 	}
 	b.On("GET /groups/9", 200, `{"id":9,"full_path":"other"}`)

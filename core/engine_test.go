@@ -19,7 +19,10 @@ func TestFaultyActionsAreRefusedAtTheStart(t *testing.T) {
 		"domain.name":  {{ID: "Acme.Version", Route: route}},
 		"lower case":   {{ID: "acme.version", Tool: "Version", Route: route}},
 		"Route or Run": {{ID: "acme.version"}},
-		"calls itself": {{ID: "acme.a", Route: route, Uses: []string{"acme.b"}}, {ID: "acme.b", Route: route, MayUse: []string{"acme.a"}}},
+		"calls itself": {
+			{ID: "acme.a", Route: route, Uses: []string{"acme.b"}},
+			{ID: "acme.b", Route: route, MayUse: []string{"acme.a"}},
+		},
 	} {
 		if _, err := core.NewEngine(actions, core.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -29,21 +32,24 @@ func TestFaultyActionsAreRefusedAtTheStart(t *testing.T) {
 
 func TestBlankExclusionsAreNone(t *testing.T) {
 	b := permissive(t, core.Options{Exclude: []string{"", " "}})
-	if got, want := len(b.session.Engine().Entries()), len(permissive(t, core.Options{}).session.Engine().Entries()); got != want {
+	want := len(permissive(t, core.Options{}).session.Engine().Entries())
+	if got := len(b.session.Engine().Entries()); got != want {
 		t.Errorf("%d actions are left of %d", got, want)
 	}
 	b.call("server.api_get", `{"path":"/version"}`)
 }
 
 func TestAllowedNamespacesMayComeEncoded(t *testing.T) {
-	permissive(t, core.Options{AllowedNamespaces: []string{"acme%2fapi"}}).call("issue.list", `{"project_id":"acme/api"}`)
+	confined := permissive(t, core.Options{AllowedNamespaces: []string{"acme%2fapi"}})
+	confined.call("issue.list", `{"project_id":"acme/api"}`)
 }
 
 // A suspended call is made again from the start, so it must not have written.
 func TestASuspendedCallHasNotWritten(t *testing.T) {
 	pending := errors.New("pending")
 	var whileAsking func()
-	careless := action.Action{ID: "x.careless", Route: "POST /topics", Bare: true, Run: func(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	careless := action.Action{ID: "x.careless", Route: "POST /topics", Bare: true}
+	careless.Run = func(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
 		if whileAsking != nil {
 			whileAsking = func() { _, _ = env.Send(ctx, args) }
 			_, err := env.Ask(ctx, action.Question{Key: "k"})
@@ -51,16 +57,17 @@ func TestASuspendedCallHasNotWritten(t *testing.T) {
 		}
 		_, _ = env.Ask(ctx, action.Question{Key: "k"})
 		return env.Send(ctx, args)
-	}}
+	}
 	for _, whileAsking = range []func(){nil, func() {}} {
 		b := newBench(t, core.Options{}, careless)
 		b.On("POST /topics", 201, `{"id":1}`)
-		_, err := b.session.Call(t.Context(), core.Call{Action: careless.ID, Asker: coretest.Asker(func(action.Question) (action.Answer, error) {
+		asker := coretest.Asker(func(action.Question) (action.Answer, error) {
 			if whileAsking != nil {
 				whileAsking()
 			}
 			return action.Answer{}, pending
-		})})
+		})
+		_, err := b.session.Call(t.Context(), core.Call{Action: careless.ID, Asker: asker})
 		if suspended, wrote := errors.Is(err, pending), len(b.Writes()) > 0; suspended == wrote {
 			t.Errorf("suspended: %t, wrote: %t", suspended, wrote)
 		}
@@ -80,7 +87,9 @@ func TestAFailedLookUpIsAFailedRead(t *testing.T) {
 		b.wroteNothing()
 	}
 	b := permissive(t, core.Options{})
-	b.Handle("GET /users", func(*core.Request) (*core.Response, error) { return nil, core.Errorf(core.OutcomeUnknown, "cut off") })
+	b.Handle("GET /users", func(*core.Request) (*core.Response, error) {
+		return nil, core.Errorf(core.OutcomeUnknown, "cut off")
+	})
 	b.fails("issue.create", `{"project_id":1,"title":"t","assignee_ids":["ana"]}`, core.Unavailable)
 }
 

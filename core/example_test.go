@@ -55,7 +55,8 @@ func Example_customAction() {
 		`[{"iid": 9, "title": "Checkout is down", "state": "opened", "assignees": [{"id": 2, "username": "ana"}]}]`)
 	session := engine.NewSession(core.Connection{URL: "https://gitlab.example.com", REST: gitlab})
 
-	result, err := session.Call(context.Background(), core.Call{Action: incidents.ID, Args: action.Args{"project_id": 7}})
+	result, err := session.Call(context.Background(),
+		core.Call{Action: incidents.ID, Args: action.Args{"project_id": 7}})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -32,8 +32,12 @@ func newBench(t *testing.T, options core.Options, extra ...action.Action) *bench
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &bench{REST: &coretest.REST{}, t: t, graphQL: &coretest.GraphQL{}, files: &coretest.Files{}, clock: &coretest.Clock{}}
-	b.session = engine.NewSession(core.Connection{URL: instance, REST: b.REST, GraphQL: b.graphQL, Files: b.files, Clock: b.clock})
+	b := &bench{
+		REST: &coretest.REST{}, t: t, graphQL: &coretest.GraphQL{}, files: &coretest.Files{}, clock: &coretest.Clock{},
+	}
+	b.session = engine.NewSession(core.Connection{
+		URL: instance, REST: b.REST, GraphQL: b.graphQL, Files: b.files, Clock: b.clock,
+	})
 	return b
 }
 

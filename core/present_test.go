@@ -17,10 +17,13 @@ import (
 func TestPagination(t *testing.T) {
 	link := `<http://wrong:81/api/v4/projects?id_after=42&order_by=id&pagination=keyset&sudo=1>; rel="next"`
 	for want, headers := range map[string][]string{
-		`{"page":1,"per_page":1,"total_items":3,"total_pages":3,"next_page":2,"has_more":true}`: {"x-page", "1", "x-per-page", "1", "x-total", "3", "x-total-pages", "3", "x-next-page", "2"},
-		`{"page":7,"next_page":8,"has_more":true}`:                                              {"x-page", "7", "x-next-page", "8", "x-total", ""},
-		`{"page":3,"total_items":3,"has_more":false}`:                                           {"x-page", "3", "x-next-page", "", "x-total", "3"},
-		`{"next_cursor":"id_after=42&order_by=id&pagination=keyset","has_more":true}`:           {"link", link},
+		`{"page":1,"per_page":1,"total_items":3,"total_pages":3,"next_page":2,"has_more":true}`: {
+			"x-page", "1", "x-per-page", "1", "x-total", "3", "x-total-pages", "3", "x-next-page", "2",
+		},
+		`{"page":7,"next_page":8,"has_more":true}`:    {"x-page", "7", "x-next-page", "8", "x-total", ""},
+		`{"page":3,"total_items":3,"has_more":false}`: {"x-page", "3", "x-next-page", "", "x-total", "3"},
+
+		`{"next_cursor":"id_after=42&order_by=id&pagination=keyset","has_more":true}`: {"link", link},
 	} {
 		b := newBench(t, core.Options{})
 		b.On("GET /projects", 200, `[{"id":42,"name":"shop"}]`, headers...)

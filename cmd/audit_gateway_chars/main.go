@@ -51,7 +51,9 @@ func audit(ctx context.Context, actions []action.Action, substitutions string, o
 	if err != nil {
 		return 0, err
 	}
-	session := engine.NewSession(core.Connection{URL: "https://gitlab.com", REST: &coretest.REST{}, Clock: &coretest.Clock{}})
+	session := engine.NewSession(core.Connection{
+		URL: "https://gitlab.com", REST: &coretest.REST{}, Clock: &coretest.Clock{},
+	})
 	a := auditor{out: out}
 	for _, options := range []mcp.Options{
 		{Surface: mcp.Dynamic},

@@ -8,7 +8,10 @@ import (
 )
 
 func TestAudit(t *testing.T) {
-	actions := []action.Action{{ID: "tag.list", Tool: "gitlab_tag_list", Route: "GET /projects/{project_id}/repository/tags", Summary: "List tags; café"}}
+	actions := []action.Action{{
+		ID: "tag.list", Tool: "gitlab_tag_list", Route: "GET /projects/{project_id}/repository/tags",
+		Summary: "List tags; café",
+	}}
 	for _, c := range []struct {
 		substitutions string
 		found         int
