@@ -12,9 +12,6 @@ import (
 	"strings"
 	"sync"
 	"text/template"
-
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/clock"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/sandbox"
 )
 
 //go:embed bodies.tmpl
@@ -29,12 +26,12 @@ func body(name string, iid int) []byte {
 	return compact.Bytes()
 }
 
-// newGitLab serves full-size answers for the project acme/bench, whose ID is 7,
+// fullSizeGitLab serves full-size answers for the project acme/bench, whose ID is 7,
 // and leaves the rest to the sandbox. In project 7, a job's ID is the megabytes
 // of its log, and a merge request's iid is the number of files that it changes.
-func newGitLab() http.Handler {
-	mux, company := http.NewServeMux(), sandbox.New(clock.System{})
-	mux.Handle("/", company)
+func fullSizeGitLab() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", company())
 	for _, project := range []string{"/api/v4/projects/7", "/api/v4/projects/acme%2Fbench"} {
 		mux.Handle("GET "+project+"/issues", listOf(100, func(i int) []byte { return body("issue", i) }))
 		mux.Handle("GET "+project+"/merge_requests", listOf(20, func(i int) []byte { return body("listed merge request", i) }))
@@ -53,18 +50,8 @@ func newGitLab() http.Handler {
 		_, _ = io.Copy(io.Discard, r.Body)
 		fixed([]byte(`{"id":1,"alt":"upload","url":"/uploads/0f3a/upload","markdown":"[upload](/uploads/0f3a/upload)"}`))(w, r)
 	})
-	// The sandbox's logs are short, so they get the build output of a real job.
-	mux.HandleFunc("GET /api/v4/projects/{project}/jobs/{job}/trace", func(w http.ResponseWriter, r *http.Request) {
-		_, _ = w.Write(logFiller)
-		company.ServeHTTP(appending{w}, r)
-	})
 	return mux
 }
-
-// appending writes to a response whose head has been sent.
-type appending struct{ http.ResponseWriter }
-
-func (appending) WriteHeader(int) {}
 
 // logFiller is 100 kB of a job log.
 var logFiller = func() []byte {

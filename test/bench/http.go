@@ -23,7 +23,7 @@ type endpoint struct {
 	url string
 }
 
-func listen(s server) endpoint {
+func listen(s server, gitlab string) endpoint {
 	free := must(net.Listen("tcp", "127.0.0.1:0"))
 	address := free.Addr().String()
 	check(free.Close())
@@ -31,7 +31,7 @@ func listen(s server) endpoint {
 		// The floor has no rate limit, and ours would be the thing measured.
 		s = s.with("--http", "--rate-limit-rps=0", "--http-addr")
 	}
-	e := endpoint{spawn(s.with(address)), "http://" + address + "/mcp"}
+	e := endpoint{spawn(s.with(address), gitlab), "http://" + address + "/mcp"}
 	for {
 		connection, err := net.Dial("tcp", address)
 		if err == nil {
@@ -77,7 +77,7 @@ func (e endpoint) load(calls, credentials int) float64 {
 func (b *bench) overHTTP() {
 	const burst = 2000
 	rates := samples{}
-	endpoints := []endpoint{listen(b.ours), listen(b.servers[1])}
+	endpoints := []endpoint{listen(b.ours, b.gitlab), listen(b.servers[1], b.gitlab)}
 	for round := range b.rounds + 1 {
 		for _, e := range endpoints {
 			if seconds := e.load(burst, callers); round > 0 {
@@ -93,7 +93,7 @@ func (b *bench) overHTTP() {
 	times, memory := [2]samples{{}, {}}, [2]samples{{}, {}}
 	for range 3 {
 		for i, credentials := range []int{1000, 10_000} {
-			e := listen(b.ours)
+			e := listen(b.ours, b.gitlab)
 			times[i].add("ours", 1000*e.load(credentials, credentials))
 			memory[i].add("ours", e.mebibytes(peak))
 			e.stop()

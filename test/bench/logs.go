@@ -59,7 +59,6 @@ func (*bench) logScores() {
 		part.diagnosis.add(log, withoutNumbers(excerpt), len(excerpt))
 		part.tail.add(log, tail, len(tail))
 	}
-	fmt.Print("\n| Failed logs | Logs | Cause shown | Recall | Mean bytes |\n|---|--:|--:|--:|--:|\n")
 	heldOut.diagnosis.print("Held out, pipeline.diagnose")
 	heldOut.tail.print("Held out, the last lines")
 	tuning.diagnosis.print("Tuned on, pipeline.diagnose")
@@ -116,8 +115,9 @@ func (s *score) add(log labelledLog, text string, bytes int) {
 }
 
 func (s *score) print(title string) {
-	fmt.Printf("| %s | %.0f | %.1f%% | %.1f%% | %.0f |\n",
-		title, s.logs, 100*s.shown/s.logs, 100*s.recall/s.logs, s.bytes/s.logs)
+	percent := func(sum float64) string { return fmt.Sprintf("%.1f%%", 100*sum/s.logs) }
+	printRow([]string{"Failed logs", "Logs:", "Cause shown:", "Recall:", "Mean bytes:"},
+		title, figure(s.logs), percent(s.shown), percent(s.recall), figure(s.bytes/s.logs))
 }
 
 // keysOf returns the distinct lines as their first 100 ASCII letters and digits.

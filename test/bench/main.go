@@ -1,5 +1,5 @@
 // Command bench measures the server beside the floor and any installed peers,
-// against one loopback GitLab, and prints a Markdown table. It needs Linux.
+// against GitLabs on loopback, and prints Markdown tables. It needs Linux.
 // docs/benchmarks.md gives the method.
 package main
 
@@ -10,40 +10,66 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
+
+// part is a value of -only.
+type part struct {
+	name string
+	run  func(*bench)
+}
+
+// parts are in the order of docs/benchmarks.md.
+var parts = []part{
+	{"jobs", (*bench).wholeJobs},
+	{"logs", (*bench).logScores},
+	{"start", (*bench).startUp},
+	{"calls", (*bench).calls},
+	{"http", (*bench).overHTTP},
+	{"growth", (*bench).growth},
+}
 
 type bench struct {
 	// servers has ours first and the floor second.
 	servers []server
 	ours    server
-	rounds  int
-	home    string
+	// gitlab is the URL of the GitLab with full-size answers.
+	gitlab string
+	rounds int
+	home   string
 }
 
 func main() {
 	binaries := flag.String("bin", "bin/bench", "the folder that holds our binaries and floor")
 	binary := flag.String("server", "gitlab-mcp-server", "which of our binaries to measure")
-	only := flag.String("only", "start,calls,jobs,http,growth,logs", "the parts to run")
+	only := flag.String("only", "", "the parts to run, with commas between (default all)")
 	rounds := flag.Int("rounds", 10, "how many turns each server takes")
 	flag.Parse()
 
-	gitlab := httptest.NewServer(newGitLab())
+	gitlab := httptest.NewServer(fullSizeGitLab())
 	defer gitlab.Close()
-	b := &bench{rounds: *rounds, home: must(os.MkdirTemp("", "bench"))}
+	b := &bench{gitlab: gitlab.URL, rounds: *rounds, home: must(os.MkdirTemp("", "bench"))}
 	defer os.RemoveAll(b.home)
-	b.servers = contenders(must(filepath.Abs(*binaries)), *binary, gitlab.URL, b.home)
+	b.servers = contenders(must(filepath.Abs(*binaries)), *binary, b.home)
 	b.ours = b.servers[0]
+	for _, p := range chosen(*only) {
+		p.run(b)
+	}
+}
 
-	b.header()
-	parts := map[string]func(){"start": b.startUp, "calls": b.calls, "jobs": b.wholeJobs, "http": b.overHTTP, "growth": b.growth}
-	parts["logs"] = b.logScores // last, since it prints a table of its own
-	for name := range strings.SplitSeq(*only, ",") {
-		if parts[name] == nil {
+func chosen(names string) (some []part) {
+	if names == "" {
+		return parts
+	}
+	for name := range strings.SplitSeq(names, ",") {
+		i := slices.IndexFunc(parts, func(p part) bool { return p.name == name })
+		if i < 0 {
 			check(fmt.Errorf("there is no part %q", name))
 		}
-		parts[name]()
+		some = append(some, parts[i])
 	}
+	return some
 }
 
 // check ends the run, because a figure that follows a failure means nothing.

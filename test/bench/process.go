@@ -29,7 +29,8 @@ type process struct {
 // running holds each *process that has not been stopped.
 var running sync.Map
 
-func spawn(s server) *process {
+func spawn(s server, gitlab string) *process {
+	s = s.withEnv(s.pointAt(gitlab)...)
 	p := &process{server: s, cmd: exec.Command(s.command[0], s.command[1:]...)}
 	p.cmd.Env, p.cmd.Dir = s.env, s.dir
 	p.in, p.out = must(p.cmd.StdinPipe()), bufio.NewReaderSize(must(p.cmd.StdoutPipe()), 1<<20)
@@ -39,10 +40,12 @@ func spawn(s server) *process {
 	return p
 }
 
+const hello = `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`
+
 // connect spawns a server and lists its tools, as a client does first.
-func connect(s server) (p *process, tools action.JSON) {
-	p = spawn(s)
-	p.request("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
+func connect(s server, gitlab string) (p *process, tools action.JSON) {
+	p = spawn(s, gitlab)
+	p.request("initialize", hello)
 	must(fmt.Fprintln(p.in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`))
 	tools, _ = p.request("tools/list", "{}")
 	return p, tools

@@ -54,20 +54,35 @@ func verdict(met bool, text string) string {
 	return text + " **missed**"
 }
 
-func (b *bench) header() {
-	line := "| Measure |"
-	for _, s := range b.servers {
-		line += " " + s.name + " |"
-	}
-	fmt.Printf("%s Ratio and target |\n|---|%s---|\n", line, strings.Repeat("--:|", len(b.servers)))
-}
-
+// row prints a measure with a column for each server.
 func (b *bench) row(title string, s samples, verdicts ...string) {
-	cells := []string{title}
+	columns, cells := []string{"Measure"}, []string{title}
 	for _, server := range b.servers {
+		columns = append(columns, server.name+":")
 		cells = append(cells, figure(s.median(server.name)))
 	}
-	fmt.Printf("| %s | %s |\n", strings.Join(cells, " | "), strings.Join(verdicts, ", "))
+	printRow(append(columns, "Ratio and target"), append(cells, strings.Join(verdicts, ", "))...)
+}
+
+// openTable has the columns of the latest row.
+var openTable []string
+
+// printRow starts a new table when the columns change. One whose name ends in a colon is set right.
+func printRow(columns []string, cells ...string) {
+	if !slices.Equal(columns, openTable) {
+		openTable = columns
+		names, rules := "\n|", "|"
+		for _, column := range columns {
+			name, right := strings.CutSuffix(column, ":")
+			rule := "---|"
+			if right {
+				rule = "--:|"
+			}
+			names, rules = names+" "+name+" |", rules+rule
+		}
+		fmt.Printf("%s\n%s\n", names, rules)
+	}
+	fmt.Printf("| %s |\n", strings.Join(cells, " | "))
 }
 
 func figure(value float64) string {

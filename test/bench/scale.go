@@ -29,7 +29,7 @@ func (b *bench) growth() {
 		times, memory := [2]samples{{}, {}}, [2]samples{{}, {}}
 		for range 3 {
 			for i, size := range []int{job.usual, 10 * job.usual} {
-				p, _ := connect(b.ours)
+				p, _ := connect(b.ours, b.gitlab)
 				_, milliseconds := p.call(job.params(size), job.want)
 				times[i].add("ours", milliseconds)
 				memory[i].add("ours", p.mebibytes(peak))

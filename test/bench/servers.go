@@ -11,11 +11,14 @@ import (
 
 const token = "benchmark-token"
 
-// server is a contender, and its way to do each job as the params of tools/call.
+// server is a contender, and its way to make each single call as the params of tools/call.
 type server struct {
-	name                                           string
-	command, env                                   []string
-	dir                                            string
+	name         string
+	command, env []string
+	dir          string
+	// pointAt returns the settings that name a GitLab.
+	pointAt func(url string) []string
+
 	getMergeRequest, listMergeRequests, listIssues string
 }
 
@@ -24,53 +27,96 @@ func (s server) with(args ...string) server {
 	return s
 }
 
+func (s server) withEnv(settings ...string) server {
+	s.env = slices.Concat(s.env, settings)
+	return s
+}
+
+func tool(name, arguments string) string {
+	return fmt.Sprintf(`{"name":%q,"arguments":%s}`, name, arguments)
+}
+
 func execute(action, params string) string {
-	return fmt.Sprintf(`{"name":"gitlab_execute_action","arguments":{"action":%q,"params":%s}}`, action, params)
+	return tool("gitlab_execute_action", fmt.Sprintf(`{"action":%q,"params":%s}`, action, params))
 }
 
 // contenders returns our server, the floor, and the peers that are on PATH. All
 // get an empty home folder, so that no setting of the user's can reach them.
-func contenders(binaries, ours, gitlab, home string) []server {
-	env := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + home, "GITLAB_TOKEN=" + token}
-	all := []server{{
-		name: "ours", command: []string{filepath.Join(binaries, ours)}, env: slices.Concat(env, []string{"GITLAB_URL=" + gitlab}),
-		getMergeRequest:   execute("merge_request.get", `{"project_id":"7","merge_request_iid":8}`),
-		listMergeRequests: execute("merge_request.list", `{"project_id":"7"}`),
-		listIssues:        execute("issue.list", `{"project_id":"7","per_page":100}`),
-	}, {
-		name: "floor", command: []string{filepath.Join(binaries, "floor")}, env: slices.Concat(env, []string{"GITLAB_URL=" + gitlab}),
-		getMergeRequest:   `{"name":"get","arguments":{"path":"/projects/7/merge_requests/8"}}`,
-		listMergeRequests: `{"name":"get","arguments":{"path":"/projects/7/merge_requests"}}`,
-		listIssues:        `{"name":"get","arguments":{"path":"/projects/7/issues?per_page=100"}}`,
-	}}
+func contenders(binaries, binary, home string) []server {
+	all := []server{ours(filepath.Join(binaries, binary)), floor(filepath.Join(binaries, "floor"))}
 	if path, err := exec.LookPath("zereight-mcp-gitlab"); err == nil {
-		all = append(all, server{
-			name: "zereight", command: []string{path},
-			env:               slices.Concat(env, []string{"GITLAB_API_URL=" + gitlab + "/api/v4", "GITLAB_PERSONAL_ACCESS_TOKEN=" + token, "GITLAB_DISABLE_VERSION_CHECK=true"}),
-			getMergeRequest:   `{"name":"get_merge_request","arguments":{"project_id":"7","merge_request_iid":"8"}}`,
-			listMergeRequests: `{"name":"list_merge_requests","arguments":{"project_id":"7"}}`,
-			listIssues:        `{"name":"list_issues","arguments":{"project_id":"7","per_page":100}}`,
-		})
+		all = append(all, zereight(path), leanZereight(path))
 	}
 	if path, err := exec.LookPath("glab"); err == nil {
-		all = append(all, server{
-			name: "glab", command: []string{path, "mcp", "serve"}, dir: glabCheckout(gitlab, home),
-			env:               slices.Concat(env, []string{"GLAB_CONFIG_DIR=" + home, "GLAB_CHECK_UPDATE=false", "GLAB_SEND_TELEMETRY=false"}),
-			getMergeRequest:   `{"name":"glab_mr_view","arguments":{"args":["8"],"flags":{"output":"json"}}}`,
-			listMergeRequests: `{"name":"glab_mr_list","arguments":{"flags":{"output":"json"}}}`,
-			listIssues:        `{"name":"glab_issue_list","arguments":{"flags":{"output":"json","per_page":100}}}`,
-		})
+		all = append(all, glab(path, home))
+	}
+	for i, s := range all {
+		all[i] = s.withEnv("PATH="+os.Getenv("PATH"), "HOME="+home, "TMPDIR="+home, "GITLAB_TOKEN="+token)
+		if s.dir == "" {
+			all[i].dir = home
+		}
 	}
 	return all
 }
 
-// glabCheckout makes the configuration and the git remote from which glab learns its instance.
-func glabCheckout(gitlab, home string) string {
-	address, dir := strings.TrimPrefix(gitlab, "http://"), filepath.Join(home, "checkout")
-	host, _, _ := strings.Cut(address, ":")
-	config := fmt.Sprintf("host: %s\nhosts:\n  %[1]s:\n    api_host: %s\n    api_protocol: http\n    token: %s\n", host, address, token)
-	check(os.WriteFile(filepath.Join(home, "config.yml"), []byte(config), 0o600))
-	check(exec.Command("git", "init", "--quiet", dir).Run())
-	check(exec.Command("git", "-C", dir, "remote", "add", "origin", "http://"+host+"/acme/bench.git").Run())
-	return dir
+func gitLabURL(url string) []string { return []string{"GITLAB_URL=" + url} }
+
+func ours(path string) server {
+	return server{
+		name: "ours", command: []string{path}, pointAt: gitLabURL,
+		getMergeRequest:   execute("merge_request.get", `{"project_id":"7","merge_request_iid":8}`),
+		listMergeRequests: execute("merge_request.list", `{"project_id":"7"}`),
+		listIssues:        execute("issue.list", `{"project_id":"7","per_page":100}`),
+	}
+}
+
+func floor(path string) server {
+	return server{
+		name: "floor", command: []string{path}, pointAt: gitLabURL,
+		getMergeRequest:   tool("get", `{"path":"/projects/7/merge_requests/8"}`),
+		listMergeRequests: tool("get", `{"path":"/projects/7/merge_requests"}`),
+		listIssues:        tool("get", `{"path":"/projects/7/issues?per_page=100"}`),
+	}
+}
+
+func zereight(path string) server {
+	return server{
+		name: "zereight", command: []string{path},
+		env:     []string{"GITLAB_PERSONAL_ACCESS_TOKEN=" + token, "GITLAB_DISABLE_VERSION_CHECK=true"},
+		pointAt: func(url string) []string { return []string{"GITLAB_API_URL=" + url + "/api/v4"} },
+
+		getMergeRequest:   tool("get_merge_request", `{"project_id":"7","merge_request_iid":"8"}`),
+		listMergeRequests: tool("list_merge_requests", `{"project_id":"7"}`),
+		listIssues:        tool("list_issues", `{"project_id":"7","per_page":100}`),
+	}
+}
+
+// leanZereight has the documented settings that save tokens and cut no answer short.
+func leanZereight(path string) server {
+	s := zereight(path).withEnv("GITLAB_MCP_LIST_SUMMARY_DEFAULT=true", "GITLAB_TOOL_PROFILE=slim")
+	s.name = "zereight, lean"
+	return s
+}
+
+// glab learns its instance from its configuration and the remote of a checkout.
+func glab(path, home string) server {
+	const host = "127.0.0.1"
+	checkout := filepath.Join(home, "checkout")
+	check(exec.Command("git", "init", "--quiet", checkout).Run())
+	check(exec.Command("git", "-C", checkout, "remote", "add", "origin", "http://"+host+"/acme/bench.git").Run())
+	return server{
+		name: "glab", command: []string{path, "mcp", "serve"}, dir: checkout,
+		env: []string{"GLAB_CHECK_UPDATE=false", "GLAB_SEND_TELEMETRY=false"},
+		pointAt: func(url string) []string {
+			dir := must(os.MkdirTemp(home, "glab"))
+			config := fmt.Sprintf("host: %s\nhosts:\n  %[1]s:\n    api_host: %s\n    api_protocol: http\n    token: %s\n",
+				host, strings.TrimPrefix(url, "http://"), token)
+			check(os.WriteFile(filepath.Join(dir, "config.yml"), []byte(config), 0o600))
+			return []string{"GLAB_CONFIG_DIR=" + dir}
+		},
+
+		getMergeRequest:   tool("glab_mr_view", `{"args":["8"],"flags":{"output":"json"}}`),
+		listMergeRequests: tool("glab_mr_list", `{"flags":{"output":"json"}}`),
+		listIssues:        tool("glab_issue_list", `{"flags":{"output":"json","per_page":100}}`),
+	}
 }

@@ -4,12 +4,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync"
-
-	"github.com/pkoukk/tiktoken-go"
-	loader "github.com/pkoukk/tiktoken-go-loader"
-
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
 const search = `{"name":"gitlab_find_action","arguments":{"query":"list the open merge requests"}}`
@@ -18,7 +12,7 @@ func (b *bench) startUp() {
 	listed, searched, individual, memory := samples{}, samples{}, samples{}, samples{}
 	for range 2*b.rounds + 1 {
 		for _, s := range b.servers {
-			p, _ := connect(s)
+			p, _ := connect(s, b.gitlab)
 			listed.add(s.name, p.sinceSpawn())
 			if s.name == "ours" {
 				p.call(search, "merge_request.list")
@@ -27,7 +21,7 @@ func (b *bench) startUp() {
 			memory.add(s.name, p.mebibytes(resident))
 			p.stop()
 		}
-		p, _ := connect(b.ours.with("--tool-surface=individual", "--tier=ultimate"))
+		p, _ := connect(b.ours.with("--tool-surface=individual", "--tier=ultimate"), b.gitlab)
 		individual.add("ours", p.sinceSpawn())
 		p.stop()
 	}
@@ -47,7 +41,7 @@ func (b *bench) calls() {
 	var warm []*process
 	toolTokens := samples{}
 	for _, s := range b.servers {
-		p, tools := connect(s)
+		p, tools := connect(s, b.gitlab)
 		defer p.stop()
 		warm = append(warm, p)
 		toolTokens.add(s.name, tokens(string(tools)))
@@ -82,7 +76,7 @@ func (b *bench) calls() {
 }
 
 func (b *bench) wholeJobs() {
-	p, _ := connect(b.ours)
+	p, _ := connect(b.ours, b.gitlab)
 	defer p.stop()
 	job := func(title, params, want string, limit float64) {
 		result, _ := p.call(params, want)
@@ -99,20 +93,4 @@ func (b *bench) wholeJobs() {
 	p.call(execute("repository.file_create", fmt.Sprintf(`{%s,"file_path":"prices.go","content":%q}`, target, file.String())), "prices.go")
 	job("Change one line of 2,000, tokens both ways",
 		execute("repository.file_edit", `{`+target+`,"edits":[{"file_path":"prices.go","old_text":"Cents: 1734,","new_text":"Cents: 1799,"}]}`), `"additions":1`, 500)
-}
-
-var encoding = sync.OnceValue(func() *tiktoken.Tiktoken {
-	tiktoken.SetBpeLoader(loader.NewOfflineLoader())
-	return must(tiktoken.GetEncoding(tiktoken.MODEL_O200K_BASE))
-})
-
-func tokens(text string) float64 { return float64(len(encoding().EncodeOrdinary(text))) }
-
-// resultTokens counts the larger form, since a client shows the model one of the two.
-func resultTokens(result action.JSON) float64 {
-	var text strings.Builder
-	for _, block := range result.Items("content") {
-		text.WriteString(block.Str("text"))
-	}
-	return max(tokens(text.String()), tokens(string(result.Get("structuredContent"))))
 }
