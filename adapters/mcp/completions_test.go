@@ -57,7 +57,7 @@ func TestTheMinimalSurfaceCompletesButHasNoPrompts(t *testing.T) {
 	// In the bubble, seeding the sandbox takes none of the time that a completion has.
 	synctest.Test(t, func(t *testing.T) {
 		c := world{options: mcp.Options{Minimal: true}}.inSandbox().start(t).dial(t, wire{})
-		expect(t, c.suggest(templateRef, "group_id", ""), "result.completion.values", `["acme"]`)
+		expect(t, c.suggest(templateRef, "group_id", ""), "result.completion.values", `["acme","globex"]`)
 		expect(t, c.suggest(promptRef, "group_id", ""), "error.code", "-32602")
 	})
 }

@@ -75,7 +75,7 @@ func TestResourcesAreListedAsDocumented(t *testing.T) {
 // a value that follows from the sandbox's seed.
 const demoResources = `
 gitlab://user/current [username,is_admin] ["alex",false]
-gitlab://groups #.full_path ["acme"]
+gitlab://groups #.full_path ["acme","globex"]
 gitlab://group/acme full_path "acme"
 gitlab://group/acme/members #(username=="alex").access_level 50
 gitlab://group/acme/projects #.name ["handbook","mobile","shop"]

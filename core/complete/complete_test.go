@@ -45,7 +45,7 @@ func TestSuggestions(t *testing.T) {
 		{name: "issue_iid", typed: "29", want: "{[] 0 false}"},
 		{name: "sha", typed: "ABC1", want: "{[abc123] 1 false}"},
 		{name: "job_id", typed: "9007199254740993", want: "{[9007199254740993] 1 false}"},
-		{name: "milestone", want: "{[] 0 false}", query: "per_page=100&state=active"},
+		{name: "milestone", want: "{[] 0 false}", query: "include_ancestors=true&per_page=100&state=active"},
 		{name: "days", typed: "1", want: "{[] 0 false}"},
 		{name: "branch", typed: strings.Repeat("v", 257), want: "{[] 0 false}"},
 		{name: "from", typed: "v1", options: core.Options{Exclude: []string{"tag.list"}}, want: "{[v1 fix-v1] 2 false}"},

@@ -41,7 +41,7 @@ func (r *report) readWorkflow(milestones filter) practices {
 	templates := func(what, kind string) *data {
 		return r.list("the "+what+" templates", "template.project_template_list", filter{"template_type": kind})
 	}
-	return practices{r.labels(), r.list("the milestones", "project.milestone_list", milestones), templates("issue", "issues"), templates("merge request", "merge_requests")}
+	return practices{r.labels(), r.list("the milestones", "project.milestone_list", milestones.With(filter{"include_ancestors": false})), templates("issue", "issues"), templates("merge request", "merge_requests")}
 }
 
 func lacksDescription(item action.JSON) bool { return strings.TrimSpace(item.Str("description")) == "" }

@@ -75,6 +75,7 @@ func counts(closed, opened int) string {
 // shop is a GitLab that answers only the requests that the prompts should send.
 func shop() answers {
 	a := answers{
+		"/metadata":                    `{"version":"19.2.0"}`,
 		"/personal_access_tokens/self": `{"scopes":["read_api"]}`, "/user": ana, "/users?username=ana": list(ana),
 		"P": `{"path_with_namespace":"acme/shop","default_branch":"release/1","description":"","only_allow_merge_if_pipeline_succeeds":true,"runners_token":"hidden-1"}`,
 
@@ -116,7 +117,7 @@ func shop() answers {
 		"/issues?assignee_username[]=ana&scope=all&state=opened": issues, "/issues?assignee_username[]=ana&scope=all&state=all": list(late, today, done),
 		"/merge_requests?reviewer_username=ana&scope=all&state=all&updated_after=2026-03-08T12:00:00Z": list(draft, middle),
 
-		"P/milestones": milestones, "P/milestones?state=active": milestones, "G/milestones?state=active": milestones,
+		"P/milestones?include_ancestors=false": milestones, "P/milestones?include_ancestors=false&state=active": milestones, "G/milestones?state=active": milestones,
 		"P/milestones?include_ancestors=true&state=active": milestones, "P/milestones?include_ancestors=true&search=V2&state=active": milestones,
 	}
 	for _, in := range []string{"P", ""} {

@@ -44,7 +44,7 @@ func TestVariablesAreDecodedExactlyOnce(t *testing.T) {
 		in + "tag/v1.0.0+build":             "/projects/7/repository/tags/v1.0.0%2Bbuild?",
 		in + "label/priority%3A%3Ahigh":     "/projects/7/labels/priority%3A%3Ahigh?",
 		in + "label/a,b":                    "/projects/7/labels/a%2Cb?",
-		in + "label/100%":                   "/projects/7/labels/100%25?",
+		in + "branch/100%":                  "/projects/7/repository/branches/100%25?",
 		in + "file/f%2Fx/src/a%20b.txt":     "/projects/7/repository/files/src%2Fa%20b.txt/raw?ref=f%2Fx",
 		in + "file/f/x/a%2520b.txt":         "/projects/7/repository/files/x%2Fa%2520b.txt/raw?ref=f",
 		in + "file/main/c#/[id]?.md":        "/projects/7/repository/files/c%23%2F%5Bid%5D%3F.md/raw?ref=main",

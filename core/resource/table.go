@@ -54,7 +54,7 @@ var table = []row{
 	{uri: project + "/labels", name: "project_labels", title: "Project Labels", action: "project.label_list", args: action.Args{"with_counts": true},
 		fields: labelFields + ",open_issues_count,open_merge_requests_count", list: true,
 		about: "Up to 100 labels of a project, with how many open issues and merge requests have each."},
-	{uri: project + "/milestones", name: "project_milestones", title: "Project Milestones", action: "project.milestone_list", fields: milestoneFields, list: true,
+	{uri: project + "/milestones", name: "project_milestones", title: "Project Milestones", action: "project.milestone_list", args: action.Args{"include_ancestors": false}, fields: milestoneFields, list: true,
 		about: "Up to 100 milestones of a project, active and closed, with their due dates."},
 	{uri: project + "/branches", name: "project_branches", title: "Project Branches", action: "branch.list", fields: branchFields, list: true,
 		about: "Up to 100 branches, and whether each is protected, merged or the default."},

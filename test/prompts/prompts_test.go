@@ -148,7 +148,7 @@ func TestAllowedNamespacesHold(t *testing.T) {
 		t.Errorf("%d prompts are offered, want all but the five across projects", len(offered))
 	}
 	for _, r := range gitlab.Requests() {
-		if r.Path != "/user" && r.Path != "/personal_access_tokens/self" && !strings.HasPrefix(r.Path, "/projects/acme%2Fmobile") {
+		if r.Path != "/user" && r.Path != "/metadata" && r.Path != "/personal_access_tokens/self" && !strings.HasPrefix(r.Path, "/projects/acme%2Fmobile") {
 			t.Errorf("read %s", r.Path)
 		}
 	}
