@@ -64,22 +64,32 @@ func (b *bulkArgs) take(spec *param.Spec, name string, options []string) (action
 			taken[option], b.own = b.own[option], b.own.With(action.Args{option: nil})
 		}
 	}
-	// Models fill what they do not use with blanks. An empty list of targets is
-	// not one, beside nothing else: without it the call would go elsewhere.
-	onlyMember := len(taken) == 1 && name == "each"
-	maps.DeleteFunc(taken, func(member string, _ any) bool {
-		text := taken.JSON(member)
-		return text == "[]" && !onlyMember || slices.Contains([]action.JSON{"", `""`, "{}", "0"}, text)
-	})
+	if name == "each" {
+		taken = each.WithoutBlanks(taken)
+	} else {
+		maps.DeleteFunc(taken, func(option string, _ any) bool { return each.IsBlank(taken.JSON(option)) })
+	}
 	if len(taken) == 0 && !switchedOn {
 		return nil, nil
 	}
 	return taken, nil
 }
 
-// joined returns the arguments as a next call must repeat them.
+// secrets names the arguments that no result may repeat.
+func secrets(args action.Args) []string {
+	names := slices.Sorted(maps.Keys(args))
+	return slices.DeleteFunc(names, func(name string) bool {
+		value := args.JSON(name)
+		return !param.HoldsSecret(name) || each.IsBlank(value) || value == "true" || value == "false"
+	})
+}
+
+// joined returns the arguments as a next call must repeat them, without their secrets.
 func (b bulkArgs) joined() action.Args {
 	all := b.own.With(nil)
+	for _, name := range secrets(all) {
+		delete(all, name)
+	}
 	if b.scan != nil {
 		all["scan"] = true
 	}
@@ -165,6 +175,9 @@ func (b *bulk) perform(ctx context.Context, entry *Entry, args bulkArgs) (report
 	default:
 		done, err = b.read(ctx, entry, args, targets)
 	}
+	if names := secrets(args.own); len(names) > 0 && done.next != nil {
+		notices = append(notices, "Add "+strings.Join(names, " and ")+" to next_call, which repeats no secret.")
+	}
 	done.notices = append(notices, done.notices...)
 	return done, err
 }
@@ -198,6 +211,7 @@ func (b *bulk) pace(ctx context.Context) error {
 
 // project returns a run's answer as its own result would show it, with more paths beside the view.
 func (b *bulk) project(entry *Entry, done outcome, value action.JSON, also []string) (action.JSON, []string) {
+	done.output.Value = value // An outcome without one is taken for a receipt, which has no view.
 	in := b.session.presenter().input(entry, done)
 	in.Output, in.Also = action.Output{Value: value}, also
 	return view.Project(in)

@@ -39,7 +39,8 @@ func TestEachNamesTheTargetsThatAreEmptyOrFailed(t *testing.T) {
 		result := b.call("branch.list_protected", `{"each":{"projects_in":"acme"},"scan":`+scan+`}`)
 		coretest.Fields(t, result.Value, "each.targets", "4", "each.done", "2", "empty.0", "acme/web",
 			"not_found.0", "acme/tools/cli", "failed.0.target", "acme/secret",
-			"items.1.target", "acme/shop", "items.1.name", "stable", "scan.complete", map[bool]string{true: "false"}[scan != "{}"])
+			"items.1.target", "acme/shop", "items.1.name", "stable",
+			"scan.complete", map[bool]string{true: "false"}[scan != "{}"])
 		contains(t, result.Text, "|acme/shop|", "acme/web", "403")
 	}
 	grouped := b.call("branch.list_protected", `{"projects_in":"acme","group_by":"target"}`)
@@ -52,7 +53,8 @@ func TestFilesShareTheBudget(t *testing.T) {
 	b := newBench(t, core.Options{MaxResultBytes: budget})
 	for name, lines := range map[string]int{"a": 5000, "b": 2, "c": 5000, "d": 2, "e": 2, "f": 2} {
 		b.Handle("GET /projects/1/repository/files/"+name+"/raw", func(*core.Request) (*core.Response, error) {
-			return coretest.Respond(200, strings.Repeat("a line of "+name+"\n", lines), "content-type", "text/plain"), nil
+			text := strings.Repeat("a line of "+name+"\n", lines)
+			return coretest.Respond(200, text, "content-type", "text/plain"), nil
 		})
 	}
 	result := b.call("repository.file_raw", `{"project_id":1,"each":{"file_path":["a","b","c","d","e","f"]}}`)
@@ -79,10 +81,15 @@ func closeAll(n int) string {
 	return `{"state_event":"close","confirm":true,"each":{"issue_iid":` + issueRefs(n) + `}}`
 }
 
+func retitle(one, other string) string {
+	return `{"title":"t","confirm":true,"each":{"issue_iid":[` + one + `,` + other + `]}}`
+}
+
 func TestASelectorNeverWrites(t *testing.T) {
 	b := permissive(t, core.Options{})
 	serve(b, groupIssues, sampleIssues(rand.New(rand.NewPCG(1, 1)), 300))
-	const from = `"each":{"from":{"action":"issue.list_group","params":{"group_id":"acme"},"scan":{"where":"iid <= 40"}}}`
+	const list = `"action":"issue.list_group","params":{"group_id":"acme"}`
+	const from = `"each":{"from":{` + list + `,"scan":{"where":"iid <= 40"}}}`
 	preview := b.call("issue.update", `{"state_event":"close","add_labels":"stale","confirm":true,`+from+`}`)
 	b.wroteNothing()
 	next := preview.Value.Get("next_call.params")
@@ -92,7 +99,7 @@ func TestASelectorNeverWrites(t *testing.T) {
 	b.fails("issue.update", string(next), core.Unconfirmed, "writes to 40 targets")
 	b.wroteNothing()
 	done := b.call("issue.update", string(next.With("confirm", true)))
-	if done.Value.Get("done") != action.JSON(issueRefs(40)) || len(b.Writes()) != 40 {
+	if done.Value.Int("each.done") != 40 || len(b.Writes()) != 40 {
 		t.Errorf("%d writes: %s", len(b.Writes()), done.Value)
 	}
 
@@ -108,14 +115,14 @@ func TestOneBadTargetStopsAllWrites(t *testing.T) {
 	b := permissive(t, core.Options{})
 	b.fails("issue.create", `{"project_id":1,"confirm":true,"each":{"params":[{"title":"A"},{"titel":"B"}]}}`,
 		core.Invalid, "nothing was written", "titel")
-	b.fails("issue.update", `{"project_id":1,"title":"t","confirm":true,"each":{"issue_iid":[1,""]}}`, core.Invalid, "blank")
+	b.fails("issue.update", retitle(`1`, `""`), core.Invalid, "blank")
 	b.fails("issue.update", closeAll(501), core.Invalid, "500")
 	b.call("project.archive", `{"project_id":1,"confirm":true,"each":{"project_id":[]}}`)
 	b.wroteNothing()
 
 	b = permissive(t, core.Options{AllowedNamespaces: []string{"acme"}})
 	b.On("GET "+shop, 200, `{"id":1,"path_with_namespace":"acme/shop"}`)
-	b.fails("issue.update", `{"title":"t","confirm":true,"each":{"issue_iid":["acme/shop#1","other/x#1"]}}`, core.Withheld)
+	b.fails("issue.update", retitle(`"acme/shop#1"`, `"other/x#1"`), core.Withheld)
 	b.wroteNothing()
 
 	b = permissive(t, core.Options{SafeMode: true})
@@ -125,13 +132,14 @@ func TestOneBadTargetStopsAllWrites(t *testing.T) {
 
 func TestEachSendsNoWriteTwiceAndKeepsTheOrderOfWhatItCreates(t *testing.T) {
 	b := permissive(t, core.Options{})
-	b.call("issue.update", `{"title":"t","confirm":true,"each":{"issue_iid":["acme/shop#1","`+instance+`/acme/shop/-/issues/1"]}}`)
+	b.call("issue.update", retitle(`"acme/shop#1"`, `"`+instance+`/acme/shop/-/issues/1"`))
 	args, _ := action.ParseArgs(`{"project_id":1,"each":{"params":[{"title":"A"},{"title":"B"},{"title":"C"}]}}`)
 	asker := coretest.Asker(func(q action.Question) (action.Answer, error) {
 		contains(t, q.Message, "3 targets", `"A"`, `"C"`)
 		return action.Answer{Accepted: true}, nil
 	})
-	_, err := b.session.Call(t.Context(), core.Call{Action: "issue.create", Args: args, Asker: asker, AskToConfirm: true})
+	call := core.Call{Action: "issue.create", Args: args, Asker: asker, AskToConfirm: true}
+	_, err := b.session.Call(t.Context(), call)
 	var titles string
 	for _, write := range b.Writes() {
 		titles += write.Body.Str("title")
@@ -183,6 +191,9 @@ func TestAFaultAtAnyPointLeavesAReportThatMatchesWhatGitLabReceived(t *testing.T
 		cancel()
 		if err != nil {
 			t.Fatalf("%s at %d: %v", fault, faultAt, err)
+		}
+		if result.Value.Int("each.done") == targets { // Then their names are left out.
+			result.Value = result.Value.With("done", action.JSON(issueRefs(targets)))
 		}
 		var reported []string
 		for list, agrees := range map[string]func(name string) bool{

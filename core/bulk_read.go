@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
@@ -49,10 +50,10 @@ func (b *bulk) read(ctx context.Context, entry *Entry, args bulkArgs, targets []
 	}
 	said := notices.all()
 	if tally.HasMore != nil {
-		said = append([]string{"Not complete: the targets under has_more have further pages. scan reads them all."}, said...)
+		said = slices.Insert(said, 0, "Not complete: the targets under has_more have more pages. scan reads them all.")
 	}
-	done := report{value: tally.addTo("{}").With("items", rows), notices: said}
-	tally.goOn(&done, b.session.engine.options.MaxResultBytes)
+	done := report{value: tally.addTo("{}", rows), notices: said}
+	tally.goOn(&done, targets, b.session.engine.options.MaxResultBytes)
 	return done, nil
 }
 

@@ -15,16 +15,11 @@ type notStarted struct{ error }
 
 func (n notStarted) Unwrap() error { return n.error }
 
-// tally says what became of each target. Its lists are in the order in which
-// they matter, since a result that is too long loses its end.
+// tally says what became of each target.
 type tally struct {
-	Unknown    []failedTarget `json:"unknown,omitempty"`
-	Failed     []failedTarget `json:"failed,omitempty"`
-	NotStarted []string       `json:"not_started,omitempty"`
-	NotFound   []string       `json:"not_found,omitempty"`
-	Empty      []string       `json:"empty,omitempty"`
-	HasMore    []string       `json:"has_more,omitempty"`
-	Done       []string       `json:"done,omitempty"`
+	Unknown, Failed []failedTarget
+	// The targets under Empty gave no items, and those under NoMatch none that the scan wants.
+	NotStarted, NotFound, Empty, NoMatch, HasMore, Done []string
 
 	count int
 	// remaining are the targets that were not started, and stop is why.
@@ -95,34 +90,81 @@ func (t *tally) commonFailure() error {
 	return nil
 }
 
-// addTo adds the counts and the lists to a result.
-func (t *tally) addTo(value action.JSON) action.JSON {
-	failed := len(t.Failed) + len(t.NotFound)
+// addTo adds the counts, the lists and the rows, unless those are nil, to a
+// result. One that is too long loses its end, so what went wrong comes first,
+// and then the shorter lists: the exceptions are mostly what was asked for.
+func (t *tally) addTo(value action.JSON, rows []action.JSON) action.JSON {
+	others := len(t.Failed) + len(t.NotFound) + len(t.Unknown) + len(t.NotStarted)
 	value = value.With("each", struct {
 		Targets    int `json:"targets"`
 		Done       int `json:"done"`
 		Failed     int `json:"failed"`
+		NotFound   int `json:"not_found,omitempty"`
 		Unknown    int `json:"unknown,omitempty"`
 		NotStarted int `json:"not_started,omitempty"`
-	}{t.count, t.count - failed - len(t.Unknown) - len(t.NotStarted), failed, len(t.Unknown), len(t.NotStarted)})
-	for name, list := range action.Marshal(t).Members() {
-		value = value.With(name, list)
+	}{t.count, t.count - others, len(t.Failed), len(t.NotFound), len(t.Unknown), len(t.NotStarted)})
+
+	done := t.Done
+	if others == 0 {
+		done = nil // It would repeat the caller's own list.
+	}
+	type list struct {
+		name  string
+		value action.JSON
+	}
+	lists := []list{
+		{"unknown", action.Marshal(t.Unknown)},
+		{"failed", action.Marshal(t.Failed)},
+		{"not_started", action.Marshal(t.NotStarted)},
+	}
+	bySize := []list{
+		{"not_found", action.Marshal(t.NotFound)},
+		{"empty", action.Marshal(t.Empty)},
+		{"no_match", action.Marshal(t.NoMatch)},
+		{"has_more", action.Marshal(t.HasMore)},
+		{"done", action.Marshal(done)},
+		{"items", action.Marshal(rows)},
+	}
+	slices.SortStableFunc(bySize, func(a, b list) int { return len(a.value) - len(b.value) })
+	for _, l := range append(lists, bySize...) {
+		if l.value.IsArray() {
+			value = value.With(l.name, l.value)
+		}
 	}
 	return value
 }
 
-// goOn says why targets were not started, and gives the call for them if it fits the budget.
-func (t *tally) goOn(done *report, budget int) {
+// goOn says why some of all targets were not started, and gives the call for
+// them if it fits the budget and holds no secret.
+func (t *tally) goOn(done *report, all []target, budget int) {
 	if t.remaining == nil {
 		return
 	}
-	notice := fmt.Sprintf("Not complete: %d of %d targets were not started. %s", len(t.remaining), t.count, reason(t.stop))
-	if len(fitting(t.remaining, budget/3)) == len(t.remaining) {
-		done.next, notice = action.Args{"each": listOf(t.remaining)}, notice+" next_call is for those alone."
-	} else {
-		notice += " Repeat the call for those under not_started alone."
+	notice := fmt.Sprintf("Not complete: %d of %d targets were not started. ", len(t.remaining), t.count)
+	holdsSecret := func(of target) bool { return len(secrets(of.Args)) > 0 }
+	switch {
+	case len(fitting(t.remaining, budget/3)) == len(t.remaining) && !slices.ContainsFunc(t.remaining, holdsSecret):
+		done.next, notice = action.Args{"each": listOf(t.remaining)}, notice+"next_call is for those alone. "
+	default: // The list under not_started may well be cut.
+		notice += "Repeat the call for those alone: " + describeEnd(t.remaining, all) + ". "
 	}
-	done.notices = append([]string{notice}, done.notices...)
+	done.notices = append([]string{notice + reason(t.stop)}, done.notices...)
+}
+
+// describeEnd names some of all targets, most of which are the end of the list.
+func describeEnd(some, all []target) string {
+	end := 0
+	for end < len(some) && some[len(some)-1-end].Name == all[len(all)-1-end].Name {
+		end++
+	}
+	if end == 0 || len(some)-end > readsAtOnce {
+		return "they are under not_started"
+	}
+	var names []string
+	for _, t := range some[:len(some)-end+1] {
+		names = append(names, fmt.Sprintf("%.120s", t.Name))
+	}
+	return strings.Join(names, ", then ") + " and all after it"
 }
 
 // fitting returns the first targets whose list takes about room bytes, and at least one.
@@ -178,7 +220,8 @@ func (n *noticeSet) all() []string {
 	for _, notice := range n.order {
 		switch names := n.targets[notice]; {
 		case len(names) > mostNamed:
-			notice = fmt.Sprintf("%s and %d more: %s", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed, notice)
+			first := strings.Join(names[:mostNamed], ", ")
+			notice = fmt.Sprintf("%s and %d more: %s", first, len(names)-mostNamed, notice)
 		case len(names) > 0:
 			notice = strings.Join(names, ", ") + ": " + notice
 		}

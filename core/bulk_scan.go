@@ -29,8 +29,8 @@ type scanning struct {
 // scannedList is how the scan of one list went.
 type scannedList struct {
 	// first is the run of its first page, without the answer.
-	first   outcome
-	matched int
+	first            outcome
+	scanned, matched int
 	// err is set if nothing could be read, and gap says why the rest was not.
 	err error
 	gap string
@@ -95,8 +95,8 @@ func (s *scanning) readList(ctx context.Context, i int) error {
 	}
 	if !page.Value.IsArray() {
 		if s.targets == nil {
-			return Errorf(Invalid, "scan reads a list, and %s gives one object. With each, it scans those of all targets.",
-				s.entry.ID)
+			return Errorf(Invalid, "scan reads a list, and %s gives one object. "+
+				"With each, it scans those of all targets.", s.entry.ID)
 		}
 		s.visit(i, []action.JSON{page.Value})
 		return nil
@@ -139,7 +139,7 @@ func (s *scanning) visit(i int, items []action.JSON) bool {
 			list.gap = s.errFull().Error()
 			return false
 		}
-		if s.scanner.Add(scan.Item{Masked: masked[at], Whole: item, Source: i}) {
+		if list.scanned++; s.scanner.Add(scan.Item{Masked: masked[at], Whole: item, Source: i}) {
 			list.matched++
 		}
 	}
@@ -191,28 +191,36 @@ func (b *bulk) scanReport(ctx context.Context, entry *Entry, args bulkArgs, targ
 	if result.Omitted > 0 {
 		notices.add(fmt.Sprintf("%d more rows are left out. Narrow the scan, or give top.", result.Omitted))
 	}
+	notices.add(result.Notices...)
 	rows := append([]action.JSON{}, result.Figures...)
 	rows = append(rows, s.project(result.Items, &notices)...)
+	for _, list := range s.lists {
+		notices.add(list.first.output.Notices...)
+	}
 
 	value := action.JSON("{}").With("scan", struct {
-		Scanned  int  `json:"scanned"`
-		Matched  int  `json:"matched"`
-		Complete bool `json:"complete"`
-	}{s.scanner.Scanned, s.scanner.Matched, gaps == nil})
-	tally := newTally(targets)
+		Scanned  int    `json:"scanned"`
+		Matched  int    `json:"matched"`
+		Complete bool   `json:"complete"`
+		Unit     string `json:"unit,omitempty"`
+	}{s.scanner.Scanned, s.scanner.Matched, gaps == nil, s.query.Unit()})
+	if targets == nil {
+		return report{value: value.With("items", rows), notices: notices.all()}, nil
+	}
+	tally := s.tally()
+	return report{value: tally.addTo(value, rows), notices: notices.all()}, tally.commonFailure()
+}
+
+// tally says nothing of what a list lacks unless it was read to its end.
+func (s *scanning) tally() tally {
+	t := newTally(s.targets)
 	for i, list := range s.lists {
-		notices.add(list.first.output.Notices...)
-		if targets != nil {
-			tally.addRead(targets[i], list.err, list.matched == 0 && list.gap == "")
+		t.addRead(s.targets[i], list.err, list.gap == "" && list.scanned == 0)
+		if list.gap == "" && list.scanned > 0 && list.matched == 0 {
+			t.NoMatch = append(t.NoMatch, s.targets[i].Name)
 		}
 	}
-	if targets != nil {
-		if err := tally.commonFailure(); err != nil {
-			return report{}, err
-		}
-		value = tally.addTo(value)
-	}
-	return report{value: value.With("items", rows), notices: notices.all()}, nil
+	return t
 }
 
 // project gives the items the action's view, with the fields that the query went by.

@@ -96,8 +96,8 @@ func TestScanAgreesWithAPlainComputationWhilePagesShift(t *testing.T) {
 			}
 			return paged(request, issues), nil
 		})
-		result := b.call("issue.list_group", fmt.Sprintf(`{"group_id":"acme","scan":{"where":["labels = bug","weight >= %d"],
-			"group_by":["assignees.username"],"stats":"weight"}}`, least))
+		const query = `{"where":["labels = bug","weight >= %d"],"group_by":["assignees.username"],"stats":"weight"}`
+		result := b.call("issue.list_group", fmt.Sprintf(`{"group_id":"acme","scan":`+query+`}`, least))
 		rows := result.Value.Items("items")
 		if len(rows) != len(want) || !result.Value.Bool("scan.complete") {
 			t.Fatalf("seed %d: want %d groups in %s", seed, len(want), result.Value)
@@ -161,8 +161,8 @@ func TestScanFollowsAGraphQLCursor(t *testing.T) {
 		if operation.Variables.Str("after") == "next" {
 			nodes, more = `{"id":"gid://gitlab/Vulnerability/2","severity":"LOW"}`, false
 		}
-		const body = `{"data":{"project":{"vulnerabilities":{"nodes":[%s],"pageInfo":{"hasNextPage":%v,"endCursor":"next"}}}}}`
-		return coretest.Respond(200, fmt.Sprintf(body, nodes, more)), nil
+		list := fmt.Sprintf(`{"nodes":[%s],"pageInfo":{"hasNextPage":%v,"endCursor":"next"}}`, nodes, more)
+		return coretest.Respond(200, `{"data":{"project":{"vulnerabilities":`+list+`}}}`), nil
 	}
 	result := b.call("vulnerability.list", `{"project_path":"acme/shop","scan":{"where":["severity = critical"]}}`)
 	coretest.Fields(t, result.Value, "scan.scanned", "2", "scan.matched", "1", "scan.complete", "true")
@@ -197,7 +197,8 @@ func TestAScanSlowsDownBeforeTheRateLimit(t *testing.T) {
 		return response, nil
 	})
 	result := b.call("issue.list_group", `{"group_id":"acme","scan":{"stats":"count"}}`)
-	if waited := b.clock.Now().Sub(b.clock.Start); waited != 10*time.Second || result.Value.Int("items.0.count") != 150 {
+	waited := b.clock.Now().Sub(b.clock.Start)
+	if waited != 10*time.Second || result.Value.Int("items.0.count") != 150 {
 		t.Errorf("waited %v for %s", waited, result.Value)
 	}
 }

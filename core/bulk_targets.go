@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/each"
@@ -35,7 +36,7 @@ func (b *bulk) targets(
 			"group_id": choice.ProjectsIn, "include_subgroups": true, "with_shared": false, "archived": false,
 			"simple": true, "order_by": "id", "sort": "asc",
 		}}
-		if args.own.Has(entry.spec().Home("")) {
+		if !each.IsBlank(args.own.JSON(entry.spec().Home(""))) {
 			return nil, nil, Errorf(Invalid, "each: give projects_in or %s, not both.", entry.spec().Home(""))
 		}
 		return b.selected(ctx, entry, args, b.session.engine.routeEntry(groupProjectsRoute), listing, depth)
@@ -86,18 +87,22 @@ func (b *bulk) selected(
 	if result.Figures != nil {
 		return nil, nil, Errorf(Invalid, "each: from selects items, so its scan takes no group_by or stats.")
 	}
+	notices = append(notices, result.Notices...)
 	for _, gap := range s.gaps() {
 		notices = append(notices, "Not complete: there may be more targets. "+gap)
 	}
 	if result.Omitted > 0 {
-		notices = append(notices, fmt.Sprintf("Not complete: %d more targets match than one call takes.", result.Omitted))
+		const tooMany = "Not complete: %d more targets match than one call takes."
+		notices = append(notices, fmt.Sprintf(tooMany, result.Omitted))
 	}
 	targets, err = s.targetsFor(entry, args, result.Items)
 	return targets, notices, err
 }
 
 func (s *scanning) targetsFor(entry *Entry, args bulkArgs, items []scan.Item) ([]target, error) {
-	mapping := each.Mapping{From: s.entry.spec(), To: entry.spec(), Given: args.own}
+	given := args.own.With(nil)
+	maps.DeleteFunc(given, func(name string, _ any) bool { return each.IsBlank(args.own.JSON(name)) })
+	mapping := each.Mapping{From: s.entry.spec(), To: entry.spec(), Given: given}
 	var targets []target
 	seen := map[action.JSON]bool{}
 	for _, item := range items {

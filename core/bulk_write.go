@@ -40,16 +40,18 @@ func (b *bulk) preview(ctx context.Context, entry *Entry, args bulkArgs, targets
 		notices = append(notices, describeHarms(entry.ID, harms)+".")
 	}
 	all := len(targets)
-	targets = fitting(targets[:min(all, each.MostWrites)], b.session.engine.options.MaxResultBytes/3)
+	targets = fitting(targets[:min(all, each.MostWrites)], b.session.engine.options.MaxResultBytes/2)
 	if len(targets) < all {
-		notices = append(notices, fmt.Sprintf("Not complete: these are the first %d of %d targets.", len(targets), all))
+		notices = slices.Insert(notices, 0, fmt.Sprintf("Not complete: these are the first %d of %d targets. "+
+			"For the others, select again with a condition that leaves these out.", len(targets), all))
 	}
 	// Titles help a person judge. The names alone are in next_call.
 	const titled, longestTitle = 10, 80
 	rows := []action.JSON{}
 	for _, t := range targets[:min(len(targets), titled)] {
 		if t.title != "" {
-			rows = append(rows, named(t.Name, action.JSON("{}").With("title", fmt.Sprintf("%.*s", longestTitle, t.title))))
+			title := fmt.Sprintf("%.*s", longestTitle, t.title)
+			rows = append(rows, named(t.Name, action.JSON("{}").With("title", title)))
 		}
 	}
 	value := action.JSON(`{"status":"preview"}`).With("each", action.Args{"targets": len(targets)})
@@ -119,7 +121,8 @@ func (b *bulk) rehearse(ctx context.Context, entry *Entry, args bulkArgs, target
 	var distinct []*step
 	for _, s := range steps {
 		if stopped, ok := errors.AsType[notStarted](s.err); ok {
-			return nil, withSentence(stopped.error, "Nothing was written, as not every target could be checked. Give fewer.")
+			const advice = "Nothing was written, as not every target could be checked. Give fewer."
+			return nil, withSentence(stopped.error, advice)
 		}
 		// What GitLab answers about one target is for the report. What we refuse is the caller's to mend.
 		if failure, ok := errors.AsType[*Error](s.err); ok && failure.Status == 0 &&
@@ -238,7 +241,9 @@ func (b *bulk) writeReport(entry *Entry, args bulkArgs, steps []*step, notices *
 	// A change is what the caller asked for, but what is new has to be shown.
 	showsRows := args.own.Has(param.Fields) || !slices.Contains([]string{"PUT", "PATCH", "DELETE"}, entry.route.Method)
 	var rows []action.JSON
+	var targets []target
 	for _, s := range steps {
+		targets = append(targets, s.target)
 		unknown := slices.ContainsFunc(s.writes, func(w ledger.Write) bool { return w.State == ledger.Unknown })
 		tally.addWrite(s.target, s.err, unknown)
 		if s.err != nil {
@@ -249,14 +254,12 @@ func (b *bulk) writeReport(entry *Entry, args bulkArgs, steps []*step, notices *
 			rows = append(rows, named(s.Name, s.output.Value))
 		}
 	}
-	done := report{value: tally.addTo("{}"), notices: notices.all()}
-	if rows != nil {
-		done.value = done.value.With("items", rows)
-	}
+	done := report{value: tally.addTo("{}", rows), notices: notices.all()}
 	if len(tally.Unknown) > 0 {
-		done.notices = append([]string{"The writes under unknown may have happened. Read before repeating them."}, done.notices...)
+		const caution = "The writes under unknown may have happened. Read before repeating them."
+		done.notices = slices.Insert(done.notices, 0, caution)
 	}
-	tally.goOn(&done, b.session.engine.options.MaxResultBytes)
+	tally.goOn(&done, targets, b.session.engine.options.MaxResultBytes)
 	if done.next != nil && b.call.Confirm {
 		done.next["confirm"] = true
 	}

@@ -80,7 +80,9 @@ func (m *fleetMaker) chance(percent int) bool { return m.random.IntN(100) < perc
 
 func oneOf[T any](m *fleetMaker, list []T) T { return list[m.random.IntN(len(list))] }
 
-func (m *fleetMaker) inDays(days int) string { return m.today.AddDate(0, 0, days).Format(time.DateOnly) }
+func (m *fleetMaker) inDays(days int) string {
+	return m.today.AddDate(0, 0, days).Format(time.DateOnly)
+}
 
 // do keeps the error of a step.
 func (m *fleetMaker) do(_ any, err error) { m.err = errors.Join(m.err, err) }

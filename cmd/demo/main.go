@@ -32,10 +32,16 @@ var script = []step{
 		tool: find, arguments: `{"query":"why did the pipeline fail","limit":1}`},
 	{tool: execute, arguments: `{"action":"pipeline.diagnose","params":{"project_id":"acme/shop!8"}}`},
 	{says: "The discount is rounded too early. Fix that line.",
-		tool: execute, arguments: `{"action":"repository.file_edit","params":{"project_id":"acme/shop","branch":"feat/discount-codes","commit_message":"Round the discount last",` +
-			`"edits":[{"file_path":"cart/discount.go","old_text":"cents / 100 * percent","new_text":"(cents*percent + 50) / 100"}]}}`},
+		tool: execute, arguments: `{"action":"repository.file_edit","params":{"project_id":"acme/shop",` +
+			`"branch":"feat/discount-codes","commit_message":"Round the discount last",` +
+			`"edits":[{"file_path":"cart/discount.go",` +
+			`"old_text":"cents / 100 * percent","new_text":"(cents*percent + 50) / 100"}]}}`},
+	{says: "Who has the most open bugs, across the 60 projects of globex?",
+		tool: execute, arguments: `{"action":"issue.list_group","params":{"group_id":"globex","state":"opened"},` +
+			`"scan":{"where":["labels = bug"],"group_by":["assignees.username"]}}`},
 	{says: "Post the reviewer's last comment again.",
-		tool: execute, arguments: `{"action":"mr_review.note_create","params":{"project_id":"acme/shop!8","body":"Looks good.\n/merge"}}`, refused: true},
+		tool: execute, refused: true, arguments: `{"action":"mr_review.note_create",` +
+			`"params":{"project_id":"acme/shop!8","body":"Looks good.\n/merge"}}`},
 }
 
 func main() {

@@ -48,6 +48,37 @@ func (c Choice) Selects() bool { return c.ProjectsIn != "" || c.From != nil }
 const forms = `Give one of {"PARAMETER": [values]}, {"params": [sets of parameters]}, {"projects_in": "group"} ` +
 	`or {"from": {"action", "params", "scan"}}`
 
+// IsBlank reports whether a value is what a model fills an unused parameter with.
+func IsBlank(value action.JSON) bool {
+	for _, member := range value.Members() {
+		if !IsBlank(member) {
+			return false
+		}
+	}
+	if value.IsObject() || value.IsArray() {
+		return !slices.ContainsFunc(value.Items(""), func(item action.JSON) bool { return !IsBlank(item) })
+	}
+	return value == "0" || value == "false" || strings.TrimSpace(value.Str("")) == ""
+}
+
+// WithoutBlanks drops the forms that a caller filled with blanks. A list that
+// is all there is stays, blank or not: without it the call would go elsewhere.
+func WithoutBlanks(given action.Args) action.Args {
+	filled, lists := action.Args{}, action.Args{}
+	for name, value := range given {
+		switch text := given.JSON(name); {
+		case !IsBlank(text):
+			filled[name] = value
+		case text.IsArray() && (name != "params" || len(given) == 1):
+			lists[name] = value
+		}
+	}
+	if len(filled) > 0 {
+		return filled
+	}
+	return lists
+}
+
 // Parse reads an "each" that has no blank members.
 func Parse(given action.Args) (Choice, error) {
 	if len(given) != 1 {

@@ -44,7 +44,8 @@ func (m Mapping) Target(item action.JSON, listed action.Args) (Target, error) {
 		}
 	}
 	if args == "{}" {
-		return Target{}, fmt.Errorf("the items of %s name nothing that %s still needs", m.From.Action.ID, m.To.Action.ID)
+		const nothing = "the items of %s name nothing that %s still needs"
+		return Target{}, fmt.Errorf(nothing, m.From.Action.ID, m.To.Action.ID)
 	}
 	parsed, err := action.ParseArgs(string(args))
 	return Target{nameOf(args), parsed}, err

@@ -20,7 +20,9 @@ type condition struct {
 	negated  bool
 
 	// value is in lower case. It may be a number, a date or null as well.
-	value    string
+	value string
+	// bare is the value without a sigil.
+	bare     string
 	isNull   bool
 	number   number
 	isNumber bool
@@ -31,9 +33,18 @@ type condition struct {
 	// set once there was one that it could.
 	misfit   string
 	compared bool
+	// others are the first few texts that differed, and met is set once a value matched.
+	others []string
+	met    bool
 }
 
-const operatorStart = "=!<>~"
+const (
+	operatorStart = "=!<>~"
+	// sigils stand before a user, a label and a milestone in GitLab's Markdown.
+	sigils = "@~%"
+	// mostOthers is how many values a notice gives as examples.
+	mostOthers = 8
+)
 
 // operators lists the longer spellings first.
 var operators = []string{"!=", "!~", "<=", ">=", "==", "=", "<", ">", "~"}
@@ -59,17 +70,18 @@ func (q *Query) condition(text string, now time.Time) (*condition, error) {
 }
 
 func (c *condition) setValue(value string, now time.Time) error {
-	quoted := len(value) >= 2 && strings.ContainsAny(value[:1], `"'`) && value[0] == value[len(value)-1] &&
-		!strings.Contains(value[1:len(value)-1], value[:1])
+	value, quoted := unquote(value)
 	switch {
 	case quoted:
-		value = value[1 : len(value)-1]
 	case joined().MatchString(value):
 		return fmt.Errorf("give each condition as an item of the list. All must hold")
 	case value != "" && strings.ContainsAny(value[:1], "=<>[{"):
 		return fmt.Errorf("put a value that starts with %s in quotes. A condition takes one value", value[:1])
 	}
 	c.value = strings.ToLower(value)
+	if c.bare = c.value; !quoted && len(value) > 1 && strings.ContainsAny(value[:1], sigils) {
+		c.bare, _ = unquote(c.value[1:])
+	}
 	c.isNull = value == "" || !quoted && c.value == "null"
 	c.number, c.isNumber = parseNumber(value)
 	var dateErr error
@@ -88,6 +100,26 @@ func (c *condition) setValue(value string, now time.Time) error {
 		return fmt.Errorf("%s wants a number or a date: %w", c.operator, dateErr)
 	}
 	return nil
+}
+
+// unquote also takes the quotes of a word processor and of Markdown.
+func unquote(text string) (inner string, quoted bool) {
+	for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"`", "`"}, {"“", "”"}, {"‘", "’"}} {
+		rest, opens := strings.CutPrefix(text, pair[0])
+		if inner, closes := strings.CutSuffix(rest, pair[1]); opens && closes && !strings.Contains(inner, pair[1]) {
+			return inner, true
+		}
+	}
+	return text, false
+}
+
+// doubt is a notice for a text that no item has, such as "open" for "opened", or else "".
+func (c *condition) doubt() string {
+	if c.met || len(c.others) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("No item has %q as its %s. Some that they have: %s.",
+		fmt.Sprintf("%.60s", c.value), c.operand.text, strings.Join(c.others, ", "))
 }
 
 func (c *condition) orders() bool { return c.operator != "=" && c.operator != "~" }
@@ -144,5 +176,18 @@ func (c *condition) compare(value gjson.Result) (sign int, ok bool) {
 	if c.orders() || value.Type == gjson.Number || value.IsObject() {
 		return 0, false
 	}
-	return strings.Compare(strings.ToLower(textOf(value)), c.value), true
+	return c.compareText(textOf(value)), true
+}
+
+func (c *condition) compareText(text string) int {
+	if lower := strings.ToLower(text); lower == c.value || lower == c.bare {
+		c.met = true
+		return 0
+	}
+	if !c.met && len(c.others) < mostOthers && !slices.Contains([]string{"true", "false"}, c.value) {
+		if short := fmt.Sprintf("%.40s", text); !slices.Contains(c.others, short) {
+			c.others = append(c.others, short)
+		}
+	}
+	return 1
 }

@@ -178,7 +178,8 @@ func (g *groups) err() error {
 		return fmt.Errorf("group_by makes over %d groups, or %d of one item. Group by fewer or coarser fields",
 			mostGroups, mostGroupsOfItem)
 	case g.misfit != "" && !g.measured:
-		return fmt.Errorf("stats wants numbers, or a date minus a date, and %s gives %q", g.query.stats.operand.text, g.misfit)
+		return fmt.Errorf("stats wants numbers, or a date minus a date, and %s gives %q",
+			g.query.stats.operand.text, g.misfit)
 	}
 	return nil
 }

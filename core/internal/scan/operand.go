@@ -47,7 +47,9 @@ func (q *Query) operand(text string) (*operand, error) {
 }
 
 func parsePath(text string) (*path, error) {
-	text = strings.Trim(text, " \t\"'`")
+	// jq and JMESPath mark the lists on the way, which a path here need not.
+	text = strings.NewReplacer("[]", "", "[*]", "").Replace(strings.Trim(text, " \t\"'`"))
+	text = strings.TrimPrefix(text, ".")
 	p := &path{text: text, segments: strings.Split(text, ".")}
 	isForeign := func(r rune) bool { return r != '_' && r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	if slices.Contains(p.segments, "") || strings.ContainsFunc(text, isForeign) {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -104,6 +105,22 @@ func (q *Query) set(name string, value action.JSON, now time.Time) (err error) {
 
 // aggregates reports whether the answer has figures in place of items.
 func (q *Query) aggregates() bool { return q.groupBy != nil || q.stats != nil || q.count }
+
+// conditions returns those of where and of stats.
+func (q *Query) conditions() []*condition {
+	if q.stats != nil && q.stats.condition != nil {
+		return append(slices.Clip(q.where), q.stats.condition)
+	}
+	return q.where
+}
+
+// Unit is "hours" where the figures are of the time between two dates, and else "".
+func (q *Query) Unit() string {
+	if q.stats != nil && q.stats.operand != nil && q.stats.operand.minus != nil {
+		return "hours"
+	}
+	return ""
+}
 
 // Paths returns the fields that decide which items are shown, and in what order.
 func (q *Query) Paths() []string {

@@ -49,6 +49,8 @@ func TestConditions(t *testing.T) {
 		"weight > 3": "A", "weight <= 3.0": "C", "weight != 3": "Aa", "id = 9007199254740993": "C",
 		"created_at = 2026-03-01": "C", "created_at <= 2026-03-01": "Ca", "created_at > 2026-03-01": "A",
 		"created_at < 30 days ago": "a", "due_date <= today": "C", "due_date > 2026-03-20T12:00:00Z": "A",
+		"labels = “bug”": "Ca", "labels = `cart`": "C", `labels = ~"Cart"`: "C", "assignees = @bo": "C",
+		"assignees = '@bo'": "", "milestone = %1.1": "A", ".assignees[].username = bo": "C",
 		"closed_at - created_at = 36": "A", "created_at:month = 2026-02": "a",
 	} {
 		if got, err := scanned(`{"where":[` + string(action.Marshal(condition)) + `]}`); got != want || err != nil {
@@ -68,8 +70,10 @@ func TestRowsAndFigures(t *testing.T) {
 			`{"assignees.username":"(none)","count":1},{"assignees.username":"bo","count":1}]`,
 		`{"group_by":["created_at:week"]}`: `[{"created_at:week":"2026-02-09","count":1},` +
 			`{"created_at:week":"2026-02-23","count":1},{"created_at:week":"2026-03-02","count":1}]`,
-		`{"stats":"weight"}`: `[{"count":3,"min":3,"median":6.5,"p90":10,"max":10,"mean":6.5,"sum":13,"without_value":1}]`,
-		`{"stats":"state = opened","group_by":"draft","sort":"-share","top":1}`: `[{"draft":false,"count":2,"matching":2,"share":1}]`,
+		`{"stats":"weight"}`: `[{"count":3,"min":3,"median":6.5,"p90":10,` +
+			`"max":10,"mean":6.5,"sum":13,"without_value":1}]`,
+		`{"stats":"state = opened","group_by":"draft","sort":"-share","top":1}`: `` +
+			`[{"draft":false,"count":2,"matching":2,"share":1}]`,
 	} {
 		if got, err := scanned(query); got != want || err != nil {
 			t.Errorf("%s: got %s (%v), want %s", query, got, err, want)
@@ -79,7 +83,7 @@ func TestRowsAndFigures(t *testing.T) {
 
 func TestAMistakeIsAnErrorAndNeverAnEmptyAnswer(t *testing.T) {
 	for query, want := range map[string]string{
-		`{"where":"label = bug"}`:                               "Did you mean labels? The items have: assignees, closed_at",
+		`{"where":"label = bug"}`:                               "Did you mean labels? The items have: assignees",
 		`{"where":"assignees.usernme = ana"}`:                   "assignees.username",
 		`{"where":"state = none","group_by":"assignee"}`:        "no item has assignee",
 		`{"where":"state = opened and labels = bug"}`:           "each condition as an item",

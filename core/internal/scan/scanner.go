@@ -131,6 +131,8 @@ type Result struct {
 	Figures []action.JSON
 	// Omitted counts the rows past the limit that the query's own top did not leave out.
 	Omitted int
+	// Notices point to conditions that may be misspelled.
+	Notices []string
 }
 
 // Result ends the scan. It fails for a query that cannot have meant these items.
@@ -139,6 +141,11 @@ func (s *Scanner) Result() (Result, error) {
 		return Result{}, err
 	}
 	var result Result
+	for _, c := range s.query.conditions() {
+		if doubt := c.doubt(); doubt != "" {
+			result.Notices = append(result.Notices, doubt)
+		}
+	}
 	wanted := s.Matched
 	if s.query.aggregates() {
 		result.Figures = s.groups.rows()
@@ -162,13 +169,10 @@ func (s *Scanner) check() error {
 			}
 		}
 	}
-	conditions := s.query.where
-	if stats := s.query.stats; stats != nil && stats.condition != nil {
-		conditions = append(slices.Clip(conditions), stats.condition)
-	}
-	for _, c := range conditions {
+	for _, c := range s.query.conditions() {
 		if c.misfit != "" && !c.compared {
-			return fmt.Errorf("%.100q compares values of different sorts: %s holds %q", c.text, c.operand.text, c.misfit)
+			return fmt.Errorf("%.100q compares values of different sorts: %s holds %q",
+				c.text, c.operand.text, c.misfit)
 		}
 	}
 	return s.groups.err()
@@ -182,7 +186,9 @@ func (s *Scanner) unknownPath(text string) error {
 	}
 	// Of the nested paths, only those below the same field are of use.
 	root, _, _ := strings.Cut(text, ".")
-	paths = slices.DeleteFunc(paths, func(p string) bool { return strings.Contains(p, ".") && !strings.HasPrefix(p, root+".") })
+	paths = slices.DeleteFunc(paths, func(p string) bool {
+		return strings.Contains(p, ".") && !strings.HasPrefix(p, root+".")
+	})
 	return fmt.Errorf("no item has %s.%s The items have: %.1500s", text, guess, strings.Join(paths, ", "))
 }
 
