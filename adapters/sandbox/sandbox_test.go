@@ -92,7 +92,7 @@ func TestTheSampleCompany(t *testing.T) {
 		GET /metadata -> 200 enterprise = false
 		GET /personal_access_tokens/self -> 200 scopes = ["api"]
 		GET /license -> 403
-		GET /namespaces -> 200 #.plan = ["free","free"]
+		GET /namespaces -> 200 #.plan = ["free","free","free"]
 		GET /groups/acme/projects?order_by=name&sort=asc -> 200 #.path = ["handbook","mobile","shop"]
 		GET /projects/ACME%2FShop -> 200 default_branch = main
 		GET /projects/acme%2Fnone -> 404 message = 404 Project Not Found
@@ -300,7 +300,7 @@ func TestWhatIsLackingSaysSo(t *testing.T) {
 	d := newDemo(t)
 	_, err := d.GraphQL().Do(t.Context(), &core.Operation{})
 	failures := []error{err}
-	for _, line := range []string{"GET /runners", "POST shop/issues/1/move", "GET /snippets/public", "GET /groups/acme/projects/shared", "POST /users", "DELETE shop/jobs/9001", "GET shop/repository/archive"} {
+	for _, line := range []string{"GET /topics", "POST shop/issues/1/move", "GET /snippets/public", "GET /groups/acme/projects/shared", "POST /users", "DELETE shop/jobs/9001", "GET shop/repository/archive"} {
 		_, err := d.Do(t.Context(), request(line))
 		failures = append(failures, err)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -54,6 +55,8 @@ func answerREST(request *core.Request) *core.Response {
 		return Respond(http.StatusOK, thing)
 	case strings.HasSuffix(request.Path, "/.gitmodules"):
 		return Respond(http.StatusOK, thing.With("content", []byte(gitmodules)))
+	case strings.HasSuffix(request.Path, "/.gitmodules/raw"):
+		return Respond(http.StatusOK, gitmodules)
 	case textRoute.MatchString(request.Path):
 		response := Respond(http.StatusOK, fileText)
 		response.Header["content-type"] = "text/plain"
@@ -89,11 +92,13 @@ func selectInto(object map[string]any, document *ast.QueryDocument, selections a
 	}
 }
 
+var listFields = []string{"nodes", "edges", "widgets", "widgetDefinitions", "allowedStatuses"}
+
 func fieldValue(document *ast.QueryDocument, field *ast.Field) any {
 	if len(field.SelectionSet) > 0 {
 		child := map[string]any{}
 		selectInto(child, document, field.SelectionSet)
-		if field.Name == "nodes" || field.Name == "edges" || field.Name == "widgets" {
+		if slices.Contains(listFields, field.Name) {
 			return []any{child}
 		}
 		return child
