@@ -7,8 +7,13 @@
 package graphql
 
 import (
-	"cmp"
+	"bufio"
 	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
 
 	genqlient "github.com/Khan/genqlient/graphql"
 
@@ -38,18 +43,53 @@ func (c *Client) With(own *Operations) *Client { return &Client{poster: c.poster
 
 // Do posts the operation's own Document, or else the one known by its Name.
 func (c *Client) Do(ctx context.Context, operation *core.Operation) (*core.Response, error) {
-	request := genqlient.Request{OpName: operation.Name, Query: operation.Document}
-	if request.Query == "" {
-		own := c.own[operation.Name]
+	if operation.Document != "" {
+		return c.post(ctx, operation, operation.Document)
+	}
+	if own, isOwn := c.own[operation.Name]; isOwn {
 		// Only reads are repeatable, and a read passes the guards on writes.
 		if own.mutates && operation.Repeatable {
 			return nil, core.Errorf(core.Internal, "%s is a mutation, and its action is a read.", operation.Name)
 		}
-		request.Query = cmp.Or(own.text, operations.Document(operation.Name))
+		return c.post(ctx, operation, own.text)
 	}
-	if request.Query == "" {
+	return c.doStock(ctx, operation)
+}
+
+// doStock posts a stock operation, and once more if GitLab would not run it for
+// fields that it lacks. The errors that name those go with the second answer.
+func (c *Client) doStock(ctx context.Context, operation *core.Operation) (*core.Response, error) {
+	response, err := c.postStock(ctx, operation, nil)
+	if err != nil {
+		return nil, err
+	}
+	refusal := peekRefusal(response)
+	lacking := lackingPaths(refusal)
+	if lacking == nil {
+		return response, nil
+	}
+	_ = response.Body.Close()
+	if response, err = c.postStock(ctx, operation, lacking); err != nil {
+		return nil, err
+	}
+	addErrors(response, refusal.Get("errors"))
+	return response, nil
+}
+
+func (c *Client) postStock(ctx context.Context, operation *core.Operation, lacking [][]string) (*core.Response, error) {
+	text := operations.Document(operation.Name)
+	if text == "" {
 		return nil, core.Errorf(core.Internal, "There is no GraphQL operation named %q.", operation.Name)
 	}
+	text, err := fit(text, operation.Variables, lacking)
+	if err != nil {
+		return nil, core.Errorf(core.Internal, "The GraphQL operation %s is malformed: %v.", operation.Name, err)
+	}
+	return c.post(ctx, operation, text)
+}
+
+func (c *Client) post(ctx context.Context, operation *core.Operation, document string) (*core.Response, error) {
+	request := genqlient.Request{OpName: operation.Name, Query: document}
 	if operation.Variables != "" {
 		request.Variables = operation.Variables
 	}
@@ -59,4 +99,37 @@ func (c *Client) Do(ctx context.Context, operation *core.Operation) (*core.Respo
 		body = body.With("operationName", nil)
 	}
 	return c.poster.PostGraphQL(ctx, []byte(body), operation.Repeatable)
+}
+
+// peekSize is more than a refusal takes that names every field of an operation.
+const peekSize = 16 << 10
+
+// rejoined is a body whose start has been looked at.
+type rejoined struct {
+	io.Reader
+	io.Closer
+}
+
+// peekRefusal returns an answer that is short enough to be a refusal, and leaves it to be read.
+func peekRefusal(response *core.Response) action.JSON {
+	buffered := bufio.NewReaderSize(response.Body, peekSize)
+	response.Body = rejoined{buffered, response.Body}
+	whole, err := buffered.Peek(peekSize)
+	if response.Status != http.StatusOK || !errors.Is(err, io.EOF) || !json.Valid(whole) {
+		return ""
+	}
+	return action.JSON(whole)
+}
+
+// addErrors puts errors into an answer that starts with its data. One that has
+// errors of its own starts with those.
+func addErrors(response *core.Response, problems action.JSON) {
+	const start = `{"data":`
+	buffered := bufio.NewReader(response.Body)
+	response.Body = rejoined{buffered, response.Body}
+	if first, _ := buffered.Peek(len(start)); string(first) == start {
+		_, _ = buffered.Discard(len("{"))
+		withErrors := io.MultiReader(strings.NewReader(`{"errors":`+string(problems)+","), buffered)
+		response.Body = rejoined{withErrors, response.Body}
+	}
 }

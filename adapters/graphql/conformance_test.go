@@ -25,7 +25,9 @@ var enterpriseOnly = regexp.MustCompile(`(?i)weight|healthStatus|color|iteration
 	`targetBranchRule|vulnerabilit|security|\bepic`)
 
 // paidParams are those of Free actions that need a paid tier.
-var paidParams = []string{"weight", "health_status", "color", "iteration_id"}
+var paidParams = []string{"weight", "health_status", "color", "iteration_id", "status"}
+
+var dateName = regexp.MustCompile(`_(date|after|before)$`)
 
 func isGraphQL(route string) bool {
 	return strings.HasPrefix(route, "QUERY ") || strings.HasPrefix(route, "MUTATION ")
@@ -51,6 +53,10 @@ func sampleValue(p action.Param) any {
 		return strings.ToLower(p.Enum[0])
 	case strings.HasSuffix(p.Name, "path"):
 		return "acme/shop"
+	case dateName.MatchString(p.Name):
+		return "2026-03-15"
+	case p.Name == "status":
+		return "Epic" // Every invented name is this.
 	case p.Name == "adjacent_id":
 		return 8
 	default:
@@ -124,6 +130,7 @@ func TestEveryActionFitsTheSchema(t *testing.T) {
 			unsent[route] = true
 		}
 	}
+	delete(unsent, "QUERY WorkItemTypesOlder") // Only an old release is sent it.
 	for _, tier := range []action.Tier{action.Free, action.Ultimate} {
 		engine, err := core.NewEngine(catalog.Actions(), core.Options{Tier: &tier, IgnoreScopes: true})
 		if err != nil {
@@ -136,6 +143,7 @@ func TestEveryActionFitsTheSchema(t *testing.T) {
 			t.Run(tier.String()+"/"+a.ID, func(t *testing.T) {
 				gitlab := &checker{t: t, schema: schema, tier: tier}
 				rest := new(coretest.REST).On("GET /projects/7", 200, `{"id":7,"path_with_namespace":"acme/shop"}`)
+				rest.On("GET /user", 200, `{"id":7,"username":"ana"}`)
 				session := engine.NewSession(core.Connection{
 					URL: "https://gitlab.example.com", Clock: &coretest.Clock{},
 					REST: rest, GraphQL: graphql.New(poster(gitlab.answer)),
@@ -145,11 +153,17 @@ func TestEveryActionFitsTheSchema(t *testing.T) {
 					return p.Required || a.AnyOf != nil && p.Name == a.AnyOf[0][0]
 				})
 				all := sampleArgs(entry.Params(), func(p action.Param) bool {
-					// parent_id and clear exclude other parameters.
-					return !slices.Contains([]string{"fields", "continue_from", "parent_id", "clear"}, p.Name) &&
+					// parent_id, clear and edits exclude other parameters.
+					return !slices.Contains([]string{"fields", "continue_from", "parent_id", "clear", "edits"}, p.Name) &&
 						(tier > action.Free || !slices.Contains(paidParams, p.Name))
 				})
-				for _, args := range []action.Args{required, all} {
+				trials := []action.Args{required, all}
+				for _, choice := range a.AnyOf {
+					trials = append(trials, sampleArgs(entry.Params(), func(p action.Param) bool {
+						return p.Required || slices.Contains(choice, p.Name)
+					}))
+				}
+				for _, args := range trials {
 					result, err := session.Call(t.Context(), core.Call{Action: a.ID, Args: args, Confirm: true})
 					if err != nil {
 						t.Fatalf("with %v: %v", args, err)

@@ -36,6 +36,9 @@ var globalIDExample = regexp.MustCompile(`gid://gitlab/[\w:]+/`)
 
 // globalIDPrefix is "" for a type that is not a typed global ID.
 func globalIDPrefix(definition *ast.Definition) string {
+	if definition.Name == "GlobalID" { // The operations select it only as the ID of a status.
+		return "gid://gitlab/WorkItems::Statuses::Status/"
+	}
 	return strings.Replace(globalIDExample.FindString(definition.Description), "Noteable", "WorkItem", 1)
 }
 

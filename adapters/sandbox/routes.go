@@ -127,6 +127,7 @@ func routes() map[string]handler {
 	}
 	maps.Copy(table, runnerRoutes())
 	maps.Copy(table, reviewRoutes())
+	maps.Copy(table, timelogRoutes())
 	for route, serve := range maps.Clone(table) {
 		words := strings.Fields(route)
 		for kind := range strings.SplitSeq(words[1], ",") {

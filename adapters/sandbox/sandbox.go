@@ -30,8 +30,9 @@ const (
 	apiPrefix = "/api/v4"
 	maxBody   = 16 << 20
 	coverage  = "It covers projects, groups, members, issues, merge requests and reviews, files, commits, branches, " +
-		"tags, releases, pipelines, jobs, labels, milestones, wikis, variables and search: try those on acme/shop, " +
-		"scan and each on the group globex, or connect a real GitLab with GITLAB_URL and GITLAB_TOKEN."
+		"tags, releases, pipelines, jobs, labels, milestones, wikis, variables, time logs and search: " +
+		"try those on acme/shop, scan and each on the group globex, " +
+		"or connect a real GitLab with GITLAB_URL and GITLAB_TOKEN."
 )
 
 // GitLab is one sandbox instance. It is safe for concurrent use.
@@ -90,15 +91,6 @@ func (g *GitLab) Do(ctx context.Context, request *core.Request) (*core.Response,
 		return nil, err
 	}
 	return answer.encode(request)
-}
-
-// GraphQL returns a port that refuses every operation and says why.
-func (g *GitLab) GraphQL() core.GraphQL { return noGraphQL{} }
-
-type noGraphQL struct{}
-
-func (noGraphQL) Do(context.Context, *core.Operation) (*core.Response, error) {
-	return nil, lacks("GraphQL, which this action needs")
 }
 
 // ServeHTTP serves /api/v4 and accepts any token. What the sandbox lacks is a 501.

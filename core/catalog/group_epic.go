@@ -28,7 +28,7 @@ var (
 	epicNoteChange = slices.Concat(epicNoteAt, params{{Name: "comment_id", Hidden: true}})
 )
 
-var groupEpicActions = []action.Action{
+var groupEpicActions = workitem.Epics([]action.Action{
 	{ID: "group.epic_create", Tool: "gitlab_epic_create", Tier: premium, Route: "MUTATION WorkItemCreatePaid", Pick: "workItemCreate.workItem",
 		Summary: "Create an epic in a group, or a child epic under another", View: workItemView, Next: list{"group.epic_list", "group.epic_issue_assign"},
 		Params: slices.Concat(workItemCreation, hiddenIteration),
@@ -49,17 +49,17 @@ var groupEpicActions = []action.Action{
 		Effects: effects{quickActions}},
 	{ID: "group.epic_discussion_delete_note", Tool: "gitlab_delete_epic_discussion_note", Tier: premium, Route: "MUTATION NoteDelete", Pick: "destroyNote",
 		Summary: "Delete a reply from a discussion thread on an epic", View: workItemNoteView, Next: list{"group.epic_discussion_list"},
-		Params: epicNoteChange, Run: workitem.DeleteNote, Uses: list{workitem.Notes},
+		Params: epicNoteChange, Run: workitem.DeleteNote, Uses: list{workitem.Discussions},
 		Effects: effects{deletes("the reply for good")}},
 	{ID: "group.epic_discussion_get", Tool: "gitlab_get_epic_discussion", Tier: premium,
 		Summary: "Show one discussion thread of an epic with its replies", View: workItemThreadView, Next: list{"group.epic_discussion_add_note"},
 		Params: epicThreadAt, Run: workitem.GetDiscussion, Uses: list{workitem.Discussions}},
 	{ID: "group.epic_discussion_list", Tool: "gitlab_list_epic_discussions", Tier: premium, Route: workitem.Discussions,
 		Summary: "List the discussion threads of an epic with their replies", View: workItemThreadView, Next: list{"group.epic_discussion_add_note"},
-		Params: epicComments, Run: workitem.ListWidget("discussions")},
+		Params: epicComments, Run: workitem.ListDiscussions},
 	{ID: "group.epic_discussion_update_note", Tool: "gitlab_update_epic_discussion_note", Tier: premium, Route: "MUTATION NoteUpdate", Pick: "updateNote",
 		Summary: "Edit a reply in a discussion thread on an epic", View: workItemNoteView, Next: list{"group.epic_note_get"},
-		Params: epicNoteChange, Run: workitem.UpdateNote, Uses: list{workitem.Notes},
+		Params: epicNoteChange, Run: workitem.UpdateNote, Uses: list{workitem.Discussions},
 		Effects: effects{quickActions}},
 	{ID: "group.epic_get", Tool: "gitlab_epic_get", Tier: premium, Route: "QUERY WorkItemPaid", Pick: "namespace.workItem",
 		Summary: "Show one epic with its description, dates, labels, health, parent and children", View: workItemView, Next: list{"group.epic_issue_list", "group.epic_note_list", "group.epic_update"},
@@ -69,7 +69,7 @@ var groupEpicActions = []action.Action{
 		Params: slices.Concat(epicChildAt, params{{Name: "parent_id", Hidden: true}}), Run: workitem.AddChild, Uses: list{workitem.ItemLookup}, Effects: routine},
 	{ID: "group.epic_issue_list", Tool: "gitlab_epic_issue_list", Tier: premium, Route: workitem.Children,
 		Summary: "List the issues and child epics in an epic, in their order", View: workItemChildView, Next: list{"group.epic_issue_assign"},
-		Params: params{epicIID}, Run: workitem.ListWidget("children")},
+		Params: params{epicIID}, Run: workitem.ListChildren},
 	{ID: "group.epic_issue_remove", Tool: "gitlab_epic_issue_remove", Tier: premium, Route: "MUTATION WorkItemClearParent", Pick: "workItemUpdate.workItem",
 		Summary: "Remove an issue from an epic, keeping the issue", View: workItemView, Next: list{"group.epic_issue_list"},
 		Params: epicChildAt, Run: workitem.RemoveChild, Uses: list{workitem.ItemLookup},
@@ -92,24 +92,24 @@ var groupEpicActions = []action.Action{
 		Effects: effects{quickActions}},
 	{ID: "group.epic_note_delete", Tool: "gitlab_epic_note_delete", Tier: premium, Route: "MUTATION NoteDelete", Pick: "destroyNote",
 		Summary: "Delete a comment from an epic", View: workItemNoteView, Next: list{"group.epic_note_list"},
-		Params: epicNoteChange, Run: workitem.DeleteNote, Uses: list{workitem.Notes},
+		Params: epicNoteChange, Run: workitem.DeleteNote, Uses: list{workitem.Discussions},
 		Effects: effects{deletes("the comment for good")}},
 	{ID: "group.epic_note_get", Tool: "gitlab_epic_note_get", Tier: premium,
 		Summary: "Show one comment of an epic", View: workItemNoteView,
-		Params: epicNoteAt, Run: workitem.GetNote, Uses: list{workitem.Notes}},
-	{ID: "group.epic_note_list", Tool: "gitlab_epic_note_list", Tier: premium, Route: workitem.Notes,
+		Params: epicNoteAt, Run: workitem.GetNote, Uses: list{workitem.Discussions}},
+	{ID: "group.epic_note_list", Tool: "gitlab_epic_note_list", Tier: premium, Route: workitem.Discussions,
 		Summary: "List the comments on an epic, or its activity history", View: workItemNoteView, Next: list{"group.epic_note_create"},
-		Params: epicComments, Run: workitem.ListWidget("notes")},
+		Params: epicComments, Run: workitem.ListNotes},
 	{ID: "group.epic_note_update", Tool: "gitlab_epic_note_update", Tier: premium, Route: "MUTATION NoteUpdate", Pick: "updateNote",
 		Summary: "Edit the text of a comment on an epic", View: workItemNoteView, Next: list{"group.epic_note_get"},
-		Params: epicNoteChange, Run: workitem.UpdateNote, Uses: list{workitem.Notes},
+		Params: epicNoteChange, Run: workitem.UpdateNote, Uses: list{workitem.Discussions},
 		Effects: effects{quickActions}},
 	{ID: "group.epic_update", Tool: "gitlab_epic_update", Tier: premium, Route: "MUTATION WorkItemUpdatePaid", Pick: "workItemUpdate.workItem",
 		Summary: "Edit, close or reopen an epic: title, description, labels, assignees, dates, parent, health, color", View: workItemView, Next: list{"group.epic_get"},
-		Params: slices.Concat(epicAt, workItemChanges, hiddenIteration),
-		Run:    workitem.Update, Uses: list{workitem.ItemLookup}, MayUse: list{workitem.LabelLookup, workitem.Item},
+		Params: slices.Concat(epicAt, workItemChanges, hiddenIteration, workItemStatus),
+		Run:    workitem.Update, Uses: list{workitem.ItemLookup}, MayUse: list{workitem.LabelLookup, workitem.Item, workitem.Statuses},
 		Effects: effects{quickActions, endsConfidentiality}},
-}
+})
 
 var (
 	workItemChildView  = &action.View{List: "id " + workItemRow}

@@ -4,6 +4,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/issuable"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/textedit"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/timelog"
 )
 
 var issueActions = []action.Action{
@@ -82,12 +83,13 @@ var issueActions = []action.Action{
 		Summary: "List the issues linked to an issue: related, blocking and blocked by", View: linkedIssueView, Next: list{"issue.link_create", "issue.link_delete"}},
 	{ID: "issue.list", Tool: "gitlab_issue_list", Route: "GET /projects/{project_id}/issues",
 		Summary: "List the issues of a project, filtered by state, label, assignee, author, milestone or text", View: issueView, Next: list{"issue.get", "issue.create"},
-		Run: issuable.List},
+		Params: newerIssueFilters, Run: issuable.List},
 	{ID: "issue.list_all", Tool: "gitlab_issue_list_all", Route: "GET /issues",
 		Summary: "List issues across all projects, such as those assigned to me or created by me", View: issueView, Next: list{"issue.get"},
-		Run: issuable.ListEverywhere},
+		Params: newerIssueFilters, Run: issuable.ListEverywhere},
 	{ID: "issue.list_group", Tool: "gitlab_issue_list_group", Route: "GET /groups/{group_id}/issues",
-		Summary: "List the issues of all projects in a group and its subgroups", View: issueView, Next: list{"issue.get"}, Run: issuable.List},
+		Summary: "List the issues of all projects in a group and its subgroups", View: issueView, Next: list{"issue.get"},
+		Params: newerIssueFilters, Run: issuable.List},
 	{ID: "issue.move", Tool: "gitlab_issue_move", Route: "POST /projects/{project_id}/issues/{issue_iid}/move",
 		Summary: "Move an issue to another project, closing the original", View: issueView, Next: list{"issue.get"},
 		Effects: effects{sends("the issue and its comments to another project, whose readers will see them, and closes the original")}},
@@ -112,7 +114,8 @@ var issueActions = []action.Action{
 	{ID: "issue.reorder", Tool: "gitlab_issue_reorder", Route: "PUT /projects/{project_id}/issues/{issue_iid}/reorder",
 		Summary: "Move an issue up or down in the manual order of a list or board", View: issueView, Effects: routine},
 	{ID: "issue.spent_time_add", Tool: "gitlab_issue_spent_time_add", Route: "POST /projects/{project_id}/issues/{issue_iid}/add_spent_time",
-		Summary: "Log time spent working on an issue", View: timeStatsView, Next: list{"issue.time_stats_get"},
+		Summary: "Log time spent working on an issue, today or on a past date", View: timeStatsView, Next: list{"issue.time_stats_get", "issue.timelog_list"},
+		Params: spentAt, Run: timelog.Add, MayUse: list{issuable.IssueRoute, timelog.Create},
 		Effects: effects{quickActions}},
 	{ID: "issue.spent_time_reset", Tool: "gitlab_issue_spent_time_reset", Route: "POST /projects/{project_id}/issues/{issue_iid}/reset_spent_time",
 		Summary: "Reset the time logged on an issue to zero", View: timeStatsView,
@@ -154,6 +157,12 @@ var issueActions = []action.Action{
 		Summary: "Show the IP address and browser from which an issue was filed, to investigate spam (administrators only)"},
 }
 
+// newerIssueFilters are those that GitLab added without dating them. Since is the
+// oldest release known to have one, as filtering here is right on any.
+var newerIssueFilters = params{{Name: "closed_by_id", Since: "18.9", Older: &action.Older{
+	Keep: func(issue, id action.JSON) bool { return issue.Str("closed_by.id") == id.Str("") },
+}}}
+
 // Effects that issues share with work items, epics and other comments.
 var (
 	endsConfidentiality = exposes("it to everyone who can see its project or group, if it is confidential now").If("confidential", "false")
@@ -184,7 +193,7 @@ var (
 	issueLinkView   = &action.View{List: "id link_type source_issue.iid source_issue.project_id source_issue.title source_issue.state " +
 		"target_issue.iid target_issue.project_id target_issue.title target_issue.state"}
 	iterationView = &action.View{List: "id iid title state start_date due_date group_id web_url", Detail: "description"}
-	timeStatsView = &action.View{List: "time_estimate total_time_spent human_time_estimate human_total_time_spent"}
+	timeStatsView = &action.View{List: "time_estimate total_time_spent human_time_estimate human_total_time_spent spent_at"}
 	noteView      = &action.View{
 		List: "id author.username created_at system? internal? resolvable? resolved? " +
 			"position.new_path position.new_line position.old_line suggestions.id suggestions.applied? body",

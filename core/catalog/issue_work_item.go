@@ -24,6 +24,8 @@ var (
 		{Name: "labels", Type: action.Array, Items: &action.Param{Type: action.String}, Local: true},
 	})
 	workItemChanges = slices.Concat(hiddenWorkItemID, workItemParent, params{
+		edits,
+		{Name: "status_id", Wire: "statusWidget.status", Hidden: true},
 		{Name: "add_labels", Type: action.Array, Items: &action.Param{Type: action.String}, Local: true},
 		{Name: "remove_labels", Type: action.Array, Items: &action.Param{Type: action.String}, Local: true},
 		{Name: "clear", Type: action.Array, Items: &action.Param{Type: action.String, Enum: workitem.Clearable()}, Local: true},
@@ -34,6 +36,7 @@ var (
 	})
 	// hiddenFixedDates is an input that only epics have, and only the Enterprise Edition knows.
 	hiddenFixedDates = params{{Name: "is_fixed", Hidden: true}}
+	workItemStatus   = params{{Name: "status", Type: action.String, Local: true, Doc: "Name of a status, such as In progress (Premium)"}}
 	workItemStates   = action.Param{Name: "state", Enum: list{"opened", "closed", "all"}}
 
 	savedViewID = params{{Name: "saved_view_id", Wire: "input.id"}}
@@ -46,20 +49,20 @@ var issueWorkItemActions = []action.Action{
 	{ID: "issue.work_item_create", Tool: "gitlab_create_work_item", Route: "MUTATION WorkItemCreate", Paid: "MUTATION WorkItemCreatePaid", Pick: "workItemCreate.workItem",
 		Summary: "Create a work item of any type, such as a task (subtask) under an issue, an objective or a key result", View: workItemView, Next: list{"issue.work_item_list", "issue.work_item_update"},
 		Params: slices.Concat(params{{Name: "work_item_type_id", Type: action.String, Required: true, Local: true}}, workItemCreation, hiddenFixedDates),
-		Run:    workitem.Create, MayUse: list{workitem.Types, workitem.LabelLookup, workitem.ItemLookup},
+		Run:    workitem.Create, MayUse: list{workitem.Types, workitem.OlderTypes, workitem.LabelLookup, workitem.ItemLookup},
 		Effects: effects{quickActions}},
 	{ID: "issue.work_item_delete", Tool: "gitlab_delete_work_item", Route: "MUTATION WorkItemDelete", Pick: "workItemDelete",
 		Summary: "Permanently delete a work item, such as a task or an objective", View: workItemView, Next: list{"issue.work_item_get"},
 		Params: slices.Concat(workItemAt, hiddenWorkItemID), Run: workitem.Delete, Uses: list{workitem.ItemLookup},
 		Effects: effects{deletes("the work item for good, with its comments")}},
 	{ID: "issue.work_item_get", Tool: "gitlab_get_work_item", Route: "QUERY WorkItem", Paid: "QUERY WorkItemPaid", Pick: "namespace.workItem",
-		Summary: "Show one work item with its description, assignees, labels, dates, parent, child tasks and linked items", View: workItemView, Next: list{"issue.work_item_update"}},
-	{ID: "issue.work_item_list", Tool: "gitlab_list_work_items", Route: "QUERY WorkItems", Pick: "namespace.workItems",
+		Summary: "Show one work item with its status, description, assignees, labels, dates, parent, child tasks and linked items", View: workItemView, Next: list{"issue.work_item_update"}},
+	{ID: "issue.work_item_list", Tool: "gitlab_list_work_items", Route: "QUERY WorkItems", Paid: "QUERY WorkItemsPaid", OlderRoute: "QUERY WorkItemsOlder", Pick: "*.workItems",
 		Summary: "List or search the work items of a project or group (tasks, issues, incidents, OKRs) by type, state, label or person", View: workItemView, Next: list{"issue.work_item_get"},
 		Params: params{workItemStates}},
 	{ID: "issue.work_item_saved_view_create", Tool: "gitlab_work_item_saved_view_create", Route: "MUTATION SavedViewCreate", Pick: "workItemSavedViewCreate.savedView",
 		Summary: "Save a set of work item filters and a sort order as a named view", View: wholeView, Next: list{"issue.work_item_saved_view_list"},
-		Params:  params{{Name: "filters", Default: "{}"}, {Name: "display_settings", Default: "{}"}, formerPrivate},
+		Params: params{{Name: "filters", Optional: true}, {Name: "display_settings", Optional: true}, formerPrivate}, Run: workitem.CreateSavedView,
 		Effects: effects{sharesView}},
 	{ID: "issue.work_item_saved_view_delete", Tool: "gitlab_work_item_saved_view_delete", Route: "MUTATION SavedViewDelete", Pick: "workItemSavedViewDelete",
 		Summary: "Delete a saved view of work items", View: wholeView, Next: list{"issue.work_item_saved_view_list"}, Params: savedViewID,
@@ -76,12 +79,12 @@ var issueWorkItemActions = []action.Action{
 		Summary: "Change the name, filters, sort order or privacy of a saved view of work items", View: wholeView, Next: list{"issue.work_item_saved_view_get"},
 		Params:  slices.Concat(savedViewID, params{formerPrivate}),
 		Effects: effects{sharesView}},
-	{ID: "issue.work_item_type_list", Tool: "gitlab_list_work_item_types", Route: "QUERY WorkItemTypes", Pick: "namespace.workItemTypes",
+	{ID: "issue.work_item_type_list", Tool: "gitlab_list_work_item_types", Route: workitem.Types, OlderRoute: workitem.OlderTypes, Pick: "*.workItemTypes",
 		Summary: "List the work item types that a project or group offers, with their IDs", View: wholeView, Next: list{"issue.work_item_create"}},
 	{ID: "issue.work_item_update", Tool: "gitlab_update_work_item", Route: "MUTATION WorkItemUpdate", Paid: "MUTATION WorkItemUpdatePaid", Pick: "workItemUpdate.workItem",
-		Summary: "Edit, close or reopen a work item or task: title, description, assignees, labels, milestone, dates, parent", View: workItemView, Next: list{"issue.work_item_get"},
-		Params: slices.Concat(workItemAt, workItemChanges, hiddenFixedDates),
-		Run:    workitem.Update, Uses: list{workitem.ItemLookup}, MayUse: list{workitem.LabelLookup, workitem.Item},
+		Summary: "Edit, close or reopen a work item or task, or move it to a status such as In progress: title, description, assignees, labels, milestone, dates, parent", View: workItemView, Next: list{"issue.work_item_get"},
+		Params: slices.Concat(workItemAt, workItemChanges, hiddenFixedDates, workItemStatus),
+		Run:    workitem.Update, Uses: list{workitem.ItemLookup}, MayUse: list{workitem.LabelLookup, workitem.Item, workitem.Statuses},
 		Effects: effects{quickActions, endsConfidentiality}},
 }
 
@@ -99,4 +102,4 @@ var (
 	}
 )
 
-const workItemRow = "iid reference title state workItemType.name assignees.username labels milestone.title dueDate confidential? weight healthStatus"
+const workItemRow = "iid reference title state status.name workItemType.name assignees.username labels milestone.title dueDate confidential? weight healthStatus"

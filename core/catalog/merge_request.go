@@ -9,6 +9,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/conflict"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/issuable"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/merge"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/timelog"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
@@ -138,7 +139,8 @@ var mergeRequestActions = []action.Action{
 	{ID: "merge_request.reviewers", Tool: "gitlab_mr_reviewers", Route: "GET /projects/{project_id}/merge_requests/{merge_request_iid}/reviewers",
 		Summary: "List the reviewers of a merge request and whether each has reviewed or requested changes", View: reviewerView, Next: list{"merge_request.update"}},
 	{ID: "merge_request.spent_time_add", Tool: "gitlab_mr_add_spent_time", Route: "POST /projects/{project_id}/merge_requests/{merge_request_iid}/add_spent_time",
-		Summary: "Log time spent working on a merge request", View: timeStatsView, Next: list{"merge_request.time_stats"},
+		Summary: "Log time spent working on a merge request, today or on a past date", View: timeStatsView, Next: list{"merge_request.time_stats", "merge_request.timelog_list"},
+		Params: spentAt, Run: timelog.Add, MayUse: list{issuable.MergeRequestRoute, timelog.Create},
 		Effects: effects{quickActions}},
 	{ID: "merge_request.spent_time_reset", Tool: "gitlab_mr_reset_spent_time", Route: "POST /projects/{project_id}/merge_requests/{merge_request_iid}/reset_spent_time",
 		Summary: "Reset the time logged on a merge request to zero", View: timeStatsView,

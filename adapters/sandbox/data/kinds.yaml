@@ -56,7 +56,7 @@ issues:
   required: [title]
   web: /-/issues/
   order: created_at desc
-  fields: {title: , description: , due_date: , confidential: false, issue_type: issue, discussion_locked: }
+  fields: {title: , description: , start_date: , due_date: , confidential: false, issue_type: issue, discussion_locked: }
   fixed: &issuable
     {project_id: $project, state: opened, author: $user, assignees: [], labels: [], milestone: , upvotes: 0, downvotes: 0,
      created_at: $now, updated_at: $now, closed_at: , closed_by: }
@@ -69,6 +69,7 @@ issues:
     milestone: milestone.title
     milestone_id: milestone.id
     author_id: author.id
+    closed_by_id: closed_by.id
     author_username: author.username
     assignee_id: assignees.id
     assignee_username: assignees.username
@@ -160,3 +161,5 @@ hooks:
    fields: {url: , name: , push_events: true, issues_events: false, merge_requests_events: false, pipeline_events: false,
             tag_push_events: false, note_events: false, job_events: false, enable_ssl_verification: true},
    fixed: {project_id: $project, alert_status: executable, created_at: $now}}
+timelogs:
+  {keys: [id], id: 1201, closed: true, fixed: {user: $user}}

@@ -174,6 +174,7 @@
    actions: [{update: config/shop.yml, replace: ["session_minutes: 30", "session_minutes: 120"]}]}
 - {do: 16 ben POST shop/merge_requests, source_branch: fix/session-length, target_branch: main, title: Keep sessions for two hours,
    description: "Related to #4", labels: bug, assignee_ids: [3], reviewer_ids: [2], milestone_id: 302}
+- {do: 15 ben POST shop/issues/5/add_spent_time, duration: 3h, summary: Percentages}
 - {do: 12 ana POST shop/repository/commits, branch: main, commit_message: "feat(config)!: count sessions in seconds\n\nBREAKING CHANGE: session_minutes is now session_seconds.",
    actions: [{update: config/shop.yml, replace: ["session_minutes: 30", "session_seconds: 1800"]}]}
 - {do: 11 alex POST shop/releases, tag_name: v1.2.0, ref: main, description: Sessions are set in seconds.}
@@ -184,6 +185,7 @@
 - {do: 6 alex POST shop/merge_requests, source_branch: feat/free-shipping, target_branch: main, title: Free shipping from 50 euros,
    labels: feature, reviewer_ids: [2], milestone_id: 302, remove_source_branch: true}
 - {do: 5 ana POST shop/merge_requests/5/approve}
+- {do: 5 alex POST shop/merge_requests/5/add_spent_time, duration: 1h30m}
 - {do: 4.5 alex PUT shop/merge_requests/5/merge}
 - {do: 4 chloe POST shop/repository/commits, branch: ci/security-scan, start_branch: main, commit_message: Added scan.,
    actions: [{update: .gitlab-ci.yml, replace: ["\ndeploy:\n", "\nscan:\n  stage: security\n  script: govulncheck ./...\n\ndeploy:\n"]}]}
@@ -195,6 +197,8 @@
    actions: [{create: src/auth/login.ts, content: "export function canSignIn(email: string): boolean {\n  return email.includes(\"@\");\n}\n"}]}
 - {do: 3 chloe POST mobile/merge_requests, source_branch: feat/login, target_branch: main, title: Add the sign-in screen, reviewer_ids: [1], milestone_id: 303}
 - {do: 3 ana POST /projects, name: handbook, namespace_id: 10}
+- {do: 3 ben POST shop/issues/5/add_spent_time, duration: 2h, summary: Rounding}
+- {do: 3 ben POST shop/issues/4/add_spent_time, duration: 45m}
 - {do: 2.5 alex POST shop/repository/commits, branch: docs/contributing, start_branch: main, commit_message: "docs: add a guide for contributors",
    actions: [{create: CONTRIBUTING.md, content: "# Contributing\n\nOpen a merge request and ask one person for a review.\n"}]}
 - {do: 2.5 alex POST shop/merge_requests, source_branch: docs/contributing, target_branch: main, title: Add a guide for contributors,
@@ -238,12 +242,14 @@
   assignee_ids: [3]
   reviewer_ids: [1, 2]
   milestone_id: 302
+- {do: 2 chloe POST mobile/issues/1/add_spent_time, duration: 4h, summary: Layout}
 - {do: 1.5 ana POST shop/merge_requests/8/discussions, body: "Is anything still calling the old name?",
    position: {old_path: cart/util.go, new_path: cart/money.go, new_line: 6}}
 - {do: 1.4 ben POST shop/merge_requests/8/discussions/LAST/notes, body: "No, I searched the whole project."}
 - {do: 1.3 ana PUT shop/merge_requests/8/discussions/LAST, resolved: true}
 - {do: 1.2 ana POST shop/merge_requests/8/discussions, body: "Dividing first drops the cents. Should this round instead?",
    position: {new_path: cart/discount.go, new_line: 10}}
+- {do: 1 alex POST shop/issues/4/add_spent_time, duration: 30m, summary: Reading the logs}
 - {do: 0.9 ben POST shop/merge_requests/8/notes, body: "The pipeline is red and I cannot see why. Could someone take a look?"}
 - {do: 0.6 alex POST shop/issues, title: Receipts show the wrong currency sign, description: Seen on orders from Switzerland., labels: bug}
 - {do: 0.4 alex POST shop/issues/4/notes, body: An hour should be enough. I will check how long checkouts take.}

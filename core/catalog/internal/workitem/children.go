@@ -9,9 +9,11 @@ import (
 )
 
 func epicAndChild(ctx context.Context, env action.Env, args action.Args) (epic, child action.JSON, err error) {
-	if epic, err = subject(ctx, env, args); err == nil {
-		child, err = lookUp(ctx, env, address(args.Str("child_project_path"), args.Str("child_iid")))
-	}
+	childAt := address(args.Str("child_project_path"), args.Str("child_iid"))
+	err = together(
+		func() (err error) { epic, err = subject(ctx, env, args); return err },
+		func() (err error) { child, err = lookUp(ctx, env, childAt); return err },
+	)
 	return epic, child, err
 }
 
@@ -44,7 +46,7 @@ func RemoveChild(ctx context.Context, env action.Env, args action.Args) (action.
 // MoveChild reorders an epic's children. Without adjacent_id the child goes
 // before or after all the others.
 func MoveChild(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	children, err := collect(ctx, env, Children, "children", epicAddress(args), "")
+	children, err := collect(ctx, env, epicChildren, epicAddress(args), "")
 	if err != nil {
 		return action.Output{}, err
 	}
@@ -57,17 +59,20 @@ func MoveChild(ctx context.Context, env action.Env, args action.Args) (action.Ou
 	switch {
 	case args.Has("adjacent_id"):
 		if adjacent = indexOf(others, args.Str("adjacent_id")); adjacent < 0 {
-			return action.Output{}, core.Errorf(core.Invalid, "adjacent_id must be the id of another child of the epic, as group.epic_issue_list shows it.")
+			return action.Output{}, core.Errorf(core.Invalid,
+				"adjacent_id must be the id of another child of the epic, as group.epic_issue_list shows it.")
 		}
 	case len(others) == 0:
 		return action.Output{Value: child, Notices: []string{"This is the epic's only child, so nothing was moved."}}, nil
 	case args.Str("relative_position") == "AFTER":
 		adjacent = len(others) - 1
 	}
-	return env.Send(ctx, args.With(action.Args{"work_item_id": child.Str("id"), "adjacent_work_item_id": others[adjacent].Str("id")}))
+	args["work_item_id"], args["adjacent_work_item_id"] = child.Str("id"), others[adjacent].Str("id")
+	return env.Send(ctx, args)
 }
 
 func notAChild(args action.Args, child string) error {
-	return core.Errorf(core.NotFound, "%.200s is not a child of epic %s in %s, so nothing was changed. group.epic_issue_list shows the children.",
+	return core.Errorf(core.NotFound,
+		"%.200s is not a child of epic %s in %s, so nothing was changed. group.epic_issue_list shows the children.",
 		child, args.Str("epic_iid"), args.Str("full_path"))
 }

@@ -12,28 +12,29 @@ import (
 // first found on the epic that the call names, which also keeps a call inside
 // the allowed namespaces.
 
-func findOnEpic(ctx context.Context, env action.Env, args action.Args, route, list, idParam, lister string) (action.JSON, error) {
+func findOnEpic(ctx context.Context, env action.Env, args action.Args, in list, idParam string) (action.JSON, error) {
 	id := args.Str(idParam)
-	entries, err := collect(ctx, env, route, list, epicAddress(args), id)
+	entries, err := collect(ctx, env, in, epicAddress(args), id)
 	if err != nil {
 		return "", err
 	}
 	at := indexOf(entries, id)
 	if at < 0 {
-		return "", core.Errorf(core.NotFound, "Epic %s in %s has nothing with the %s %.100q. %s shows the IDs.", args.Str("epic_iid"), args.Str("full_path"), idParam, id, lister)
+		return "", core.Errorf(core.NotFound, "Epic %s in %s has nothing with the %s %.100q. %s shows the IDs.",
+			args.Str("epic_iid"), args.Str("full_path"), idParam, id, in.lister)
 	}
 	return entries[at], nil
 }
 
 // GetNote returns one note of an epic.
 func GetNote(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	note, err := findOnEpic(ctx, env, args, Notes, "notes", "note_id", "group.epic_note_list")
+	note, err := findOnEpic(ctx, env, args, epicNotes, "note_id")
 	return action.Output{Value: note}, err
 }
 
 // GetDiscussion returns one thread of an epic.
 func GetDiscussion(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	thread, err := findOnEpic(ctx, env, args, Discussions, "discussions", "discussion_id", "group.epic_discussion_list")
+	thread, err := findOnEpic(ctx, env, args, epicThreads, "discussion_id")
 	return action.Output{Value: thread}, err
 }
 

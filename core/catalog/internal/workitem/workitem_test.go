@@ -23,6 +23,12 @@ func widget(name, nodes, pageInfo string) string {
 	return found(`{"widgets":[{"__typename":"WidgetFromTheFuture"},{"` + name + `":{"nodes":[` + nodes + `],"pageInfo":{` + pageInfo + `}}}]}`)
 }
 
+const morePages = `"hasNextPage":true,"endCursor":"abc"`
+
+func thread(note string) string {
+	return `{"id":"gid://gitlab/Discussion/ab12","notes":{"nodes":[{"id":"gid://gitlab/` + note + `","body":"Hi"}]}}`
+}
+
 type fixture struct {
 	*testing.T
 	*coretest.GraphQL
@@ -183,13 +189,13 @@ func TestReorder(t *testing.T) {
 func TestNotesStayInsideAllowedNamespaces(t *testing.T) {
 	f := setUp(t, action.Premium, "acme")
 	f.rest.On("GET /namespaces/acme", 200, `{"id":1,"full_path":"acme"}`)
-	f.On("WorkItemLookup", found(epic)).On("WorkItemDiscussions", widget("discussions", `{"id":"gid://gitlab/Discussion/ab12"}`, ""))
+	f.On("WorkItemLookup", found(epic))
 	f.On("NoteDelete", `{"data":{"destroyNote":{"errors":[]}}}`)
 	f.DoFunc = func(_ context.Context, operation *core.Operation) (*core.Response, error) {
 		if operation.Variables.Str("after") == "" {
-			return coretest.Respond(200, widget("notes", `{"id":"gid://gitlab/Note/170"}`, `"hasNextPage":true,"endCursor":"abc"`)), nil
+			return coretest.Respond(200, widget("discussions", thread("Note/170"), morePages)), nil
 		}
-		return coretest.Respond(200, widget("notes", `{"id":"gid://gitlab/DiscussionNote/70"}`, "")), nil
+		return coretest.Respond(200, widget("discussions", thread("DiscussionNote/70"), "")), nil
 	}
 	f.call("group.epic_note_delete", `{"full_path":"acme","epic_iid":5,"note_id":70}`)
 	f.sentLast("NoteDelete", `{"commentId":"gid://gitlab/DiscussionNote/70"}`)

@@ -3,16 +3,20 @@ package workitem
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/issuable"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/rewrite"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/textedit"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flatten"
 )
 
-// Item is what Update reads before it replaces a long description.
+// Item is what Update reads before it edits a description or replaces a long one.
 const Item = "QUERY WorkItem"
 
 // Cleared is the hidden parameter whose nulls are spread over the variables.
@@ -46,31 +50,63 @@ func Clearable() []string {
 
 // Create creates a work item of the type in work_item_type_id, or else an epic.
 func Create(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	kind := epicType
-	if args.Has("work_item_type_id") {
-		kind = args.Str("work_item_type_id")
-	}
-	var err error
-	if args["type_id"], err = typeID(ctx, env, args.Str("full_path"), kind); err != nil {
+	kind := cmp.Or(args.Str("work_item_type_id"), epicType)
+	var id string
+	err := resolveNames(ctx, env, args, func() (err error) {
+		id, err = typeID(ctx, env, args.Str("full_path"), kind)
+		return err
+	})
+	if err != nil {
 		return action.Output{}, err
 	}
+	args["type_id"] = id
 	return write(ctx, env, args, kind == epicType)
 }
 
 // Update changes a work item or an epic.
-func Update(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	item, err := subject(ctx, env, args)
+func Update(ctx context.Context, env action.Env, args action.Args) (out action.Output, err error) {
+	edits, err := rewrite.Edits(args, "description")
 	if err != nil {
-		return action.Output{}, err
+		return out, err
 	}
-	if text := args.Str("description"); content.MayBeCut(text, env.Room()) {
-		whole, err := fetch(ctx, env, Item, address(args.Str("full_path"), item.Str("iid")))
-		if err := cmp.Or(err, content.GuardCut(env, flatten.Value(whole), "description", text, false)); err != nil {
-			return action.Output{}, err
-		}
+	var item action.JSON
+	err = resolveNames(ctx, env, args, func() (err error) {
+		item, err = subject(ctx, env, args)
+		return err
+	})
+	if err != nil {
+		return out, err
 	}
 	args["work_item_id"] = item.Str("id")
-	return write(ctx, env, args, item.Str("workItemType.name") == epicType)
+	isEpic := item.Str("workItemType.name") == epicType
+	if edits == nil && !content.MayBeCut(args.Str("description"), env.Room()) {
+		return write(ctx, env, args, isEpic)
+	}
+
+	// An issue is a work item with the same ID, so this takes turns with issue.update too.
+	key := issuable.IssueRoute + " " + path.Base(item.Str("id"))
+	var stored action.JSON
+	err = env.Exclusively(ctx, func() (_ string, err error) {
+		stored, err = fetch(ctx, env, Item, subjectAddress(args))
+		return key, err
+	}, func() error {
+		if err := describe(ctx, env, args, flatten.Value(stored), edits); err != nil {
+			return err
+		}
+		out, err = write(ctx, env, args, isEpic)
+		return err
+	})
+	return out, err
+}
+
+// describe makes the edits in the stored description, or checks that the one in args is not a part of it.
+func describe(ctx context.Context, env action.Env, args action.Args, stored action.JSON, edits []textedit.Edit) error {
+	if edits == nil {
+		return content.GuardCut(env, stored, "description", args.Str("description"), true)
+	}
+	edited, err := rewrite.Text(ctx, env, "the description", stored.Str("description"), edits)
+	args["description"] = edited
+	return err
 }
 
 // Delete deletes a work item or an epic, and names it in the receipt.
@@ -85,18 +121,6 @@ func Delete(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 }
 
 func write(ctx context.Context, env action.Env, args action.Args, isEpic bool) (action.Output, error) {
-	for name, value := range args {
-		// Of all these fields GitLab takes only a description that is empty.
-		if value == "" && name != "description" {
-			delete(args, name)
-		}
-	}
-	if err := resolveLabels(ctx, env, args); err != nil {
-		return action.Output{}, err
-	}
-	if err := resolveParent(ctx, env, args); err != nil {
-		return action.Output{}, err
-	}
 	if err := clearFields(args); err != nil {
 		return action.Output{}, err
 	}
@@ -104,36 +128,9 @@ func write(ctx context.Context, env action.Env, args action.Args, isEpic bool) (
 	if isEpic && !args.Has("is_fixed") && (args.Has("start_date") || args.Has("due_date")) {
 		args["is_fixed"] = true
 	}
-	return env.Send(ctx, args)
-}
-
-// resolveLabels adds the IDs of the labels that were given by title.
-func resolveLabels(ctx context.Context, env action.Env, args action.Args) error {
-	for _, prefix := range []string{"", "add_", "remove_"} {
-		for _, title := range args.JSON(prefix + "labels").Items("") {
-			id, err := labelID(ctx, env, args.Str("full_path"), title.Str(""))
-			if err != nil {
-				return err
-			}
-			ids, _ := args[prefix+"label_ids"].([]any)
-			args[prefix+"label_ids"] = append(ids, id)
-		}
-	}
-	return nil
-}
-
-func resolveParent(ctx context.Context, env action.Env, args action.Args) error {
-	switch {
-	case !args.Has("parent_iid") && args.Has("parent_full_path"):
-		return core.Errorf(core.Invalid, "parent_full_path needs parent_iid.")
-	case !args.Has("parent_iid"):
-		return nil
-	case args.Has("parent_id"):
-		return core.Errorf(core.Invalid, "Give parent_iid or parent_id, not both.")
-	}
-	parent, err := lookUp(ctx, env, address(cmp.Or(args.Str("parent_full_path"), args.Str("full_path")), args.Str("parent_iid")))
-	args["parent_id"] = parent.Str("id")
-	return err
+	out, err := env.Send(ctx, args)
+	checkStatus(args, &out)
+	return out, err
 }
 
 func clearFields(args action.Args) error {
@@ -144,7 +141,8 @@ func clearFields(args action.Args) error {
 			continue
 		}
 		if args.Has(field.param) {
-			return core.Errorf(core.Invalid, "The %s is both given and named in clear. Do only one of the two.", strings.ReplaceAll(field.name, "_", " "))
+			return core.Errorf(core.Invalid, "The %s is both given and named in clear. Do only one of the two.",
+				strings.ReplaceAll(field.name, "_", " "))
 		}
 		if widgets[field.widget] == nil {
 			widgets[field.widget] = map[string]any{}
