@@ -4,6 +4,7 @@ package search_test
 
 import (
 	"encoding/json"
+	"flag"
 	"hash/crc32"
 	"os"
 	"slices"
@@ -15,6 +16,11 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/specs"
+)
+
+var (
+	queriesFile = flag.String("queries", "", "a `file` to score: on each line a query, a tab and the acceptable actions")
+	hideMisses  = flag.Bool("hide-misses", false, "give only the figures of -queries, for a set that is held out")
 )
 
 type labelled struct {
@@ -54,7 +60,8 @@ func newSession(t testing.TB) (*core.Engine, *core.Session) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return engine, engine.NewSession(core.Connection{URL: "https://gitlab.example.com", REST: &coretest.REST{}, Clock: &coretest.Clock{}})
+	nowhere := core.Connection{URL: "https://gitlab.example.com", REST: &coretest.REST{}, Clock: &coretest.Clock{}}
+	return engine, engine.NewSession(nowhere)
 }
 
 func find(t testing.TB, session *core.Session, query string) *core.Result {
@@ -98,7 +105,8 @@ func score(t *testing.T, set []labelled, leastFirst, leastTopFive int, showMisse
 	}
 	slices.Sort(sizes)
 	n := len(set)
-	t.Logf("%d queries: first %.0f%%, top five %.0f%%, median answer %d bytes", n, 100*float64(first)/float64(n), 100*float64(topFive)/float64(n), sizes[n/2])
+	t.Logf("%d queries: first %d (%.0f%%), top five %d (%.0f%%), median answer %d bytes",
+		n, first, 100*float64(first)/float64(n), topFive, 100*float64(topFive)/float64(n), sizes[n/2])
 	if 100*first < leastFirst*n || 100*topFive < leastTopFive*n || sizes[n/2] > 6000 {
 		t.Errorf("want %d%%, %d%% and at most 6000 bytes", leastFirst, leastTopFive)
 	}
@@ -118,6 +126,17 @@ func TestRightActionIsFound(t *testing.T) {
 		const read = 9 // the rows that were read to learn what queries look like
 		score(t, readQueries(t, specs.Path(t, "spec/queries.tsv"))[read:], 70, 90, false)
 	})
+}
+
+func TestQueriesOfAFile(t *testing.T) {
+	if *queriesFile == "" {
+		t.Skip("give -queries")
+	}
+	set := readQueries(t, *queriesFile)
+	if len(set) == 0 {
+		t.Fatalf("%s has no line with a tab", *queriesFile)
+	}
+	score(t, set, 0, 0, !*hideMisses)
 }
 
 // BenchmarkWarm times whole answers, schemas and Markdown included.
