@@ -76,8 +76,8 @@ type script struct {
 }
 
 func newScript() *script {
-	shapes := new(census)
-	return &script{last: &step{shapes: shapes}, suspect: &step{shapes: shapes}}
+	first := step{shapes: new(census), openings: new(census)}
+	return &script{last: new(first), suspect: new(first)}
 }
 
 func (s *script) add(l line) {

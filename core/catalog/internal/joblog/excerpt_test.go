@@ -81,8 +81,10 @@ func TestExcerptFindsTheCause(t *testing.T) {
 
 func TestExcerptWithoutAKnownTool(t *testing.T) {
 	filler := strings.Repeat("copying a file\n", 300)
-	var namesakes, noise, loud strings.Builder
+	var namesakes, noise, loud, placed, routine strings.Builder
 	for i := range 26 {
+		fmt.Fprintf(&placed, "%c was called from lib/%[1]c.py:3 to tidy up after the run\n", 'a'+i)
+		fmt.Fprintf(&routine, "Removing the temporary file of part %c\n", 'a'+i)
 		fmt.Fprintf(&loud, "tool ERR! see the advice in part %c of the manual\n", 'a'+i)
 	}
 	for i := range 6000 {
@@ -96,6 +98,8 @@ func TestExcerptWithoutAKnownTool(t *testing.T) {
 		"harmless mentions":   {"FAIL sums\n  95 is less than 99\n" + namesakes.String(), "95 is less than 99"},
 		"a logged error":      {noise.String() + "disk quota: write failed\n" + noise.String(), "disk quota"},
 		"a loud ending":       {"upload failed\n" + filler + loud.String(), "upload failed"},
+		"a linter's finding":  {"src/a.py:8:9: E128 under-indented\n" + placed.String(), "under-indented"},
+		"routine at the end":  {"README is out of date\n" + routine.String(), "README is out of date"},
 		"a tool's own prompt": {"Error: no lock file\n$ rimraf dist\n" + filler, "no lock file"},
 		"exit after the fact": {"a.c:1:2: error: bad\n" + filler + "\x1b[32;1m$ exit $rc\x1b[0;m\n", "error: bad"},
 	} {

@@ -11,7 +11,7 @@ import (
 const (
 	essential = math.MaxFloat64
 	// cold is the heat below which a line is not worth its bytes.
-	cold = 0.012
+	cold = 0.009
 
 	endHeat = 0.5
 
@@ -20,13 +20,15 @@ const (
 	fadeBeforeClue = 0.7
 	fadeBeforeEnd  = 0.95
 	fadeOverBlank  = 0.8
+	// A report of success ends what a clue before it began.
+	fadeOverSuccess = 0.5
 )
 
 // weights says how strong a clue each sign makes.
 var weights = [...]struct {
 	sign   signs
 	weight float64
-}{{alarm, 0.35}, {headline, 0.55}, {doubt, 0.2}, {place, 0.15}, {inRed, 0.3}, {caution, 0.1}}
+}{{alarm, 0.35}, {headline, 0.55}, {doubt, 0.2}, {place, 0.15}, {finding, 0.25}, {inRed, 0.3}, {caution, 0.1}}
 
 // strength is how much a line by itself tells of the failure. Several signs
 // count more than their sum. A line counts less if the log has many like it,
@@ -47,7 +49,7 @@ func (s *step) strength(e entry) float64 {
 	} else if e.signs.has(caution) {
 		strength *= 0.3
 	}
-	rarity := math.Pow(float64(s.shapes.count(e)*e.nth), -0.3)
+	rarity := math.Pow(float64(max(e.nth, s.shapes.count(e.shape))*e.nth), -0.3)
 	nearness := math.Pow(1+float64(s.lines-e.index)/30, -0.25)
 	return strength * rarity * nearness
 }
@@ -59,6 +61,9 @@ func (s *step) warm(entries []entry) {
 	for i := range entries {
 		if i > 0 {
 			carried *= fade(fadeAfterClue, &entries[i-1], &entries[i])
+		}
+		if entries[i].signs.has(harmless) {
+			carried *= fadeOverSuccess
 		}
 		strengths[i] = s.strength(entries[i])
 		carried = max(carried, strengths[i])
@@ -72,7 +77,7 @@ func (s *step) warm(entries []entry) {
 		}
 		carried = max(carried, strengths[i])
 		fromEnd := endHeat * math.Pow(fadeBeforeEnd, float64(s.lines-1-e.index))
-		e.heat = (max(e.heat, carried) + fromEnd) * worth(e)
+		e.heat = (max(e.heat, carried) + fromEnd) * s.worth(e)
 	}
 	spread(entries)
 }
@@ -86,12 +91,16 @@ func fade(perLine float64, earlier, later *entry) float64 {
 }
 
 // worth prefers short lines to long ones, the first of a shape to its
-// repeats, and any line to a report of success or a mere ruling.
-func worth(e *entry) float64 {
+// repeats, and any line to a report of success, a mere ruling, or one of the
+// many that begin with the same word and tell of nothing, such as "Downloading".
+func (s *step) worth(e *entry) float64 {
 	const usualLength = 80
-	worth := math.Pow(float64(len(e.text)+10)/usualLength, -0.35) * math.Pow(float64(e.nth), -0.08)
+	worth := math.Pow(float64(len(e.text)+10)/usualLength, -0.45) * math.Pow(float64(e.nth), -0.08)
 	if e.signs.has(harmless) {
 		worth *= 0.3
+	}
+	if e.signs&^harmless == 0 && e.opening != 0 {
+		worth *= math.Pow(float64(s.openings.count(e.opening)), -0.25)
 	}
 	if !strings.ContainsFunc(e.text, isWordy) {
 		worth *= 0.3

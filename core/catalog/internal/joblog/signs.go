@@ -13,13 +13,14 @@ const (
 	inRed                      // printed in red
 	harmless                   // a mark of success
 	caution                    // a warning
+	finding                    // a file and a line number that begin a line, as compilers and linters write
 )
 
 func (s signs) has(sign signs) bool { return s&sign != 0 }
 
-// read returns the signs in a line, and its shape: a hash of its words that is
-// the same for lines that differ only in numbers and punctuation.
-func read(text []byte) (found signs, shape uint32) {
+// read returns the signs in a line, and two hashes that ignore numbers and
+// punctuation: its shape, of all its words, and its opening, of the first or 0.
+func read(text []byte) (found signs, shape, opening uint32) {
 	const fnvBasis, fnvPrime = 2166136261, 16777619
 	shape, found = fnvBasis, marks(text)
 	for at, words := 0, 0; at < len(text); {
@@ -32,9 +33,11 @@ func read(text []byte) (found signs, shape uint32) {
 			shape = (shape ^ uint32(text[at])) * fnvPrime
 		}
 		found |= word{text: text, start: start, end: at, first: words == 0}.signs()
-		words++
+		if words++; words == 1 {
+			opening = shape
+		}
 	}
-	return found, shape
+	return found, shape, opening
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
@@ -52,12 +55,23 @@ func marks(text []byte) signs {
 	switch afterNumber := bytes.TrimLeft(text, "0123456789"); {
 	case len(afterNumber) < len(text) && startsWith(afterNumber, ") "): // an entry in a list of failures
 		return alarm | headline
-	case startsWith(text, crosses...):
+	case startsWith(text, crosses...), startsWith(text, "! ", "E: "):
 		return alarm | headline
 	case startsWith(text, ticks...):
 		return harmless
+	case len(afterNumber) < len(text) && isPosition(afterNumber): // a line and a column under a file's name
+		return place | finding
+	case startsWith(text, "@@ ", "^"): // a diff, or a pointer into the line above
+		return doubt
 	}
 	return 0
+}
+
+// isPosition reports whether text is ":7" and a space, which a time of day is not.
+func isPosition(text []byte) bool {
+	column, ok := bytes.CutPrefix(text, []byte(":"))
+	rest := bytes.TrimLeft(column, "0123456789")
+	return ok && len(rest) < len(column) && column[0] != '0' && startsWith(rest, "  ", "\t")
 }
 
 func startsWith(text []byte, prefixes ...string) bool {
@@ -95,9 +109,15 @@ func (w word) at(i int) byte {
 
 func (w word) signs() signs {
 	if next := w.at(w.end); w.at(w.start-1) == '.' && (next == ':' || next == '(') && isDigit(w.at(w.end+1)) {
-		return place
+		if bytes.ContainsAny(bytes.TrimLeft(w.text[:w.start], " \t"), " \t") {
+			return place
+		}
+		return place | finding
 	}
 	letters := w.text[w.start:w.end]
+	if string(letters) == "line" && w.at(w.end) == ' ' && isDigit(w.at(w.end+1)) {
+		return place
+	}
 	meaning := meaningOf(letters)
 	switch {
 	case meaning == 0 && endsWith(letters, "Error", "Exception", "Failure"):
@@ -111,7 +131,7 @@ func (w word) signs() signs {
 		return 0
 	case meaning == alarm && w.standsOut():
 		return alarm | headline
-	case meaning.has(harmless|caution) && !w.standsOut():
+	case meaning.has(harmless|caution) && !w.standsOut() && !endsWith(w.text[:w.start], ".. "):
 		return 0
 	}
 	return meaning
@@ -148,15 +168,19 @@ func meaningOf(letters []byte) signs {
 	switch string(lower[:len(letters)]) {
 	case "err", "error", "errors", "errored", "fail", "fails", "failed", "failing", "failure", "failures", "fatal",
 		"panic", "panicked", "exception", "traceback", "abort", "aborted", "aborting", "crash", "crashed", "killed",
-		"segmentation", "segfault", "assertion":
+		"segmentation", "segfault", "assertion", "ko", "critical", "severe", "offenses", "violations", "uncaught",
+		"unhandled", "deadlock", "terminated":
 		return alarm
 	case "not", "cannot", "couldn", "unable", "undefined", "unknown", "unresolved", "missing", "invalid", "illegal",
 		"denied", "refused", "timeout", "timed", "expected", "unexpected", "actual", "got", "want", "assert",
-		"mismatch", "conflict", "unavailable", "unsupported", "problem", "problems", "violation", "such", "caused":
+		"mismatch", "conflict", "unavailable", "unsupported", "problem", "problems", "violation", "such", "caused",
+		"exceeded", "exceeds", "forbidden", "unauthorized", "rejected", "incompatible", "incorrect", "wrong", "bad",
+		"broken", "malformed", "unrecognized", "undeclared", "unmet", "differ", "differs", "must", "duplicate",
+		"doesn", "didn", "isn", "insufficient", "corrupt", "outdated":
 		return doubt
-	case "ok", "pass", "passed", "xfail", "skip", "skipped", "debug":
+	case "ok", "pass", "passed", "xfail", "skip", "skipped", "debug", "success", "successfully":
 		return harmless
-	case "warn", "warning":
+	case "warn", "warning", "deprecated", "deprecation":
 		return caution
 	}
 	return 0

@@ -21,15 +21,15 @@ type entry struct {
 	number int
 	text   string
 	// index counts the command's lines that are not blank, and block its paragraphs.
-	index, block int
-	signs        signs
-	shape        uint32
+	index, block   int
+	signs          signs
+	shape, opening uint32
 	// nth is how many lines of this shape the log had up to here.
 	nth  int
 	heat float64
 }
 
-// census counts a log's lines by shape. Shapes that share a slot take it from
+// census counts a log's lines by a hash. Hashes that share a slot take it from
 // each other, so a count can be too low and is never too high.
 type census [1 << 14]struct {
 	shape uint32
@@ -45,19 +45,19 @@ func (c *census) add(shape uint32) int {
 	return int(slot.count)
 }
 
-func (c *census) count(e entry) int {
-	if slot := c[e.shape%uint32(len(c))]; slot.shape == e.shape {
-		return max(e.nth, int(slot.count))
+func (c *census) count(shape uint32) int {
+	if slot := c[shape%uint32(len(c))]; slot.shape == shape {
+		return int(slot.count)
 	}
-	return e.nth
+	return 1
 }
 
 // step is the output of one command of the script, or of the runner before the first.
 type step struct {
-	command      entry
-	shapes       *census
-	lines, block int
-	complained   bool
+	command          entry
+	shapes, openings *census
+	lines, block     int
+	complained       bool
 
 	// tail is a ring of the last lines. Those near a clue move on to kept.
 	tail [tailLines]slot
@@ -87,7 +87,7 @@ func (s *step) restart(command entry) {
 func (s *step) endBlock() { s.block++ }
 
 func (s *step) add(number int, text []byte, red bool) {
-	found, shape := read(text)
+	found, shape, opening := read(text)
 	if red {
 		found |= inRed
 	}
@@ -95,7 +95,8 @@ func (s *step) add(number int, text []byte, red bool) {
 	if s.lines >= tailLines && next.nearClue {
 		s.keep(next.take())
 	}
-	next.entry = entry{number: number, index: s.lines, block: s.block, signs: found, shape: shape}
+	next.entry = entry{number: number, index: s.lines, block: s.block, signs: found, shape: shape, opening: opening}
+	s.openings.add(opening)
 	next.nth = s.shapes.add(shape)
 	next.buffer, next.nearClue = append(next.buffer[:0], text...), s.lines < s.keepUntil
 	if found&^harmless != 0 && next.nth <= commonplace {
