@@ -88,3 +88,48 @@ func TestTakingTheTargetsSideEndsTheConflict(t *testing.T) {
 		}
 	}
 }
+
+// commitEntries makes a commit on parent from entries such as "100644 a/b" or
+// "160000 lib 1", in which the number stands for a submodule's commit.
+func (r repository) commitEntries(parent string, entries ...string) string {
+	r.git("read-tree", "--empty")
+	blob := strings.TrimSpace(r.git("hash-object", "-w", "--stdin"))
+	for _, entry := range entries {
+		words, id := strings.Fields(entry), blob
+		if len(words) == 3 {
+			id = strings.Repeat(words[2], len(blob))
+		}
+		r.git("update-index", "--add", "--cacheinfo", words[0], id, words[1])
+	}
+	args := []string{"commit-tree", "-m", "Change", strings.TrimSpace(r.git("write-tree"))}
+	if parent != "" {
+		args = append(args, "-p", parent)
+	}
+	return strings.TrimSpace(r.git(args...))
+}
+
+func TestConflictsBeyondLinesAreThoseOfGit(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ base, source, target, want string }{
+		{"160000 lib 1", "160000 lib 2", "160000 lib 3", "submodule changed in both"},
+		{"160000 lib 1", "160000 lib 2", "", "submodule changed in both"},
+		{"160000 lib 1", "160000 lib 2", "160000 lib 2", ""},
+		{"", "100644 run", "100755 run", "different modes"},
+		{"100644 run", "100755 run", "100644 run", ""},
+		{"", "100644 a/b", "100644 a/b/c/d", "a file in the source, a folder in the target"},
+		{"", "100644 a/b", "100644 a", "a folder in the source, a file in the target"},
+		{"", "100644 a/b", "100644 a/bc/d", ""},
+	} {
+		r := newRepository(t)
+		commit := func(parent, entry string) string {
+			return r.commitEntries(parent, slices.Collect(strings.Lines(entry))...)
+		}
+		base := commit("", c.base)
+		head := commit(base, c.source)
+		r.git("update-ref", "refs/heads/main", commit(base, c.target))
+		got := r.gitlab(head).Call("merge_request.conflicts", `{"merge_request_iid":8}`).Str("conflicts.0.kind")
+		if inGit := r.conflicted(head); got != c.want || (len(inGit) > 0) != (got != "") {
+			t.Errorf("%+v: found %q, and git has %v", c, got, inGit)
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -97,7 +98,15 @@ func (r repository) diffs(revisions string) []map[string]any {
 			hunks = "@@" + hunks + "\n"
 		}
 		names := strings.Fields(header)
+		mode := func(labels string) string {
+			match := regexp.MustCompile(`\n(?:` + labels + `|index \S+) (\d{6})`).FindStringSubmatch(header)
+			if match == nil {
+				return "0"
+			}
+			return match[1]
+		}
 		files = append(files, map[string]any{
+			"a_mode": mode("old mode|deleted file mode"), "b_mode": mode("new mode|new file mode"),
 			"old_path": names[0][2:], "new_path": names[1][2:], "diff": hunks, "too_large": false,
 			"new_file": strings.Contains(header, "\nnew file"), "deleted_file": strings.Contains(header, "\ndeleted"),
 			"renamed_file": strings.Contains(header, "\nrename from"),

@@ -52,7 +52,11 @@ func (f Findings) Paths() (paths []string) {
 }
 
 // candidate is a file that both sides touched.
-type candidate struct{ base, source, target threeway.Version }
+type candidate struct {
+	base, source, target threeway.Version
+	// ours and theirs are the file's entries in the two comparisons.
+	ours, theirs action.JSON
+}
 
 // Find compares the head of mr and its target branch with their merge base.
 func Find(ctx context.Context, env action.Env, args action.Args, mr action.JSON) (Findings, error) {
@@ -72,7 +76,15 @@ func Find(ctx context.Context, env action.Env, args action.Args, mr action.JSON)
 		found.notices = append(found.notices, "More files changed than GitLab lists, so conflicts may be missing, "+
 			"and a file that was renamed may count as deleted.")
 	}
-	candidates := touchedByBoth(ours.Value, theirs.Value, found.MergeBase, head, target)
+	found.Conflicts = filesInPlaceOfFolders(ours.Value, theirs.Value)
+	var candidates []candidate
+	for _, c := range touchedByBoth(ours.Value, theirs.Value, found.MergeBase, head, target) {
+		if kind := clashOfEntries(c.ours, c.theirs); kind != "" {
+			found.Conflicts = append(found.Conflicts, file{Path: c.name(), Kind: kind})
+		} else {
+			candidates = append(candidates, c)
+		}
+	}
 	var versions []threeway.Version
 	for i, c := range candidates {
 		if i < threeway.MaxFiles {
@@ -107,25 +119,26 @@ func paths(change action.JSON) (was, is string) {
 }
 
 func touchedByBoth(ours, theirs action.JSON, base, head, target string) (found []candidate) {
-	// The target's changes: where each old file went, and which names are new.
-	went, taken := map[string]string{}, map[string]bool{}
+	// The target's changes, by each old name and by each name that is new.
+	byOldName, byNewName := map[string]action.JSON{}, map[string]action.JSON{}
 	for _, change := range theirs.Items("diffs") {
 		was, is := paths(change)
 		if was != "" {
-			went[was] = is
+			byOldName[was] = change
 		}
 		if is != "" && is != was {
-			taken[is] = true
+			byNewName[is] = change
 		}
 	}
 	incomplete := theirs.Bool("compare_timeout")
 	for _, change := range ours.Items("diffs") {
 		was, is := paths(change)
-		theirPath, changed := went[was]
+		other := byOldName[was]
+		_, theirPath := paths(other)
 		switch {
-		case changed:
-		case taken[is]:
-			was, theirPath = "", is
+		case other != "":
+		case byNewName[is] != "":
+			was, theirPath, other = "", is, byNewName[is]
 		case incomplete:
 			theirPath = cmp.Or(was, is)
 		default:
@@ -135,6 +148,7 @@ func touchedByBoth(ours, theirs action.JSON, base, head, target string) (found [
 			base:   threeway.Version{Ref: base, Path: was},
 			source: threeway.Version{Ref: head, Path: is},
 			target: threeway.Version{Ref: target, Path: theirPath},
+			ours:   change, theirs: other,
 		})
 	}
 	return found

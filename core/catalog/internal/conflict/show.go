@@ -49,7 +49,7 @@ func Show(ctx context.Context, env action.Env, args action.Args) (action.Output,
 	switch flagged := mr.Bool("has_conflicts"); {
 	case flagged && len(found.Conflicts) == 0:
 		out.Notices = append(out.Notices, "GitLab reports a conflict that the files' lines do not show. Its check may "+
-			"be out of date, there may be nothing to merge, or a folder, mode or submodule may clash.")
+			"be out of date, there may be nothing to merge, or Git may line the changes up differently.")
 	case !flagged && len(found.Conflicts) > 0:
 		out.Notices = append(out.Notices, "GitLab does not report these conflicts. Its check may be out of date, "+
 			"or Git may line the changes up differently. merge_request.readiness has the last word.")
