@@ -30,6 +30,8 @@ func TestRequestsInARow(t *testing.T) {
 		comments = append(comments, fmt.Sprintf(`{"file_path":"cart/discount.go","line":%d,"body":"Why?"}`, line))
 	}
 	review := `"summary":"Nearly.","approve":true,"comments":[` + strings.Join(comments, ",") + "]"
+	const edit = `"branch":"feat/discount-codes","commit_message":"Round",` +
+		`"edits":[{"file_path":"cart/discount.go","old_text":"cents / 100","new_text":"(cents + 50) / 100"}]`
 	synctest.Test(t, func(t *testing.T) {
 		// A pinned tier and two first calls leave out what a session asks only once.
 		engine, err := core.NewEngine(catalog.Actions(),
@@ -55,12 +57,14 @@ func TestRequestsInARow(t *testing.T) {
 			want       int
 		}{
 			{"issue.context", `"issue_iid":5`, 1},
-			{"merge_request.context", `"merge_request_iid":8`, 2},
+			{"merge_request.context", `"merge_request_iid":8`, 2}, // nine reads on a paid tier, eight at a time
 			{"merge_request.readiness", `"merge_request_iid":8`, 1},
 			{"merge_request.readiness", `"merge_request_iid":4`, 3},
 			{"merge_request.conflicts", `"merge_request_iid":4`, 3},
 			{"merge_request.backport", `"merge_request_iid":5,"target_branches":["stable/1.2","spike/wishlist"]`, 5},
 			{"mr_review.submit", `"merge_request_iid":8,` + review, 6},
+			{"repository.file_edit", edit, 2},
+			{"mr_review.changes_get", `"merge_request_iid":8,"since":"my_last_review"`, 3},
 		} {
 			if _, got := call(job.id, job.params); got != job.want {
 				t.Errorf("%s takes %d requests in a row, want %d", job.id, got, job.want)

@@ -35,16 +35,18 @@ const (
 // What Issue and MergeRequest may read besides the item itself.
 var (
 	IssueReads        = []string{issueThreads, issueLinks, issueRequests}
-	MergeRequestReads = append([]string{changedFiles, closedIssues, relatedIssues}, merge.StateReads...)
+	MergeRequestReads = append([]string{review.DiffsRoute, closedIssues, relatedIssues}, merge.StateReads...)
 )
 
-// What is shown of each item, as paths of action.JSON.
+// What is shown of each item, as paths of action.JSON. The description comes
+// before all lists, so that it is cut no sooner than when it is read alone.
 const (
 	sharedFields = `"reference":references.full,title,state,"author":author.username,` +
 		`"assignees":assignees.#.username,labels,"milestone":milestone.title,created_at,updated_at,web_url`
-	issueFields   = `{` + sharedFields + `,confidential,issue_type,severity,weight,start_date,due_date,closed_at}`
+	issueFields = `{` + sharedFields + `,confidential,issue_type,severity,weight,start_date,due_date,closed_at,` +
+		`description}`
 	requestFields = `{` + sharedFields + `,"reviewers":reviewers.#.username,draft,source_branch,target_branch,sha,` +
-		`changes_count,merged_at,merge_commit_sha}`
+		`changes_count,merged_at,merge_commit_sha,description}`
 )
 
 type link struct {
@@ -85,7 +87,7 @@ func Issue(ctx context.Context, env action.Env, args action.Args) (action.Output
 // MergeRequest is Issue for a merge request, with its files and readiness.
 func MergeRequest(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
 	page := issuable.Key(args).With(action.Args{"per_page": mostListed})
-	files := &workflow.Read{Target: changedFiles, Args: page.With(action.Args{"files_only": true})}
+	files := &workflow.Read{Target: review.DiffsRoute, Args: page}
 	closes := &workflow.Read{Target: closedIssues, Args: page}
 	related := &workflow.Read{Target: relatedIssues, Args: page}
 	state, err := merge.ReadState(ctx, env, args, files, closes, related)
@@ -103,10 +105,10 @@ func MergeRequest(ctx context.Context, env action.Env, args action.Args) (action
 		verdict := state.Verdict()
 		s.value, next = s.value.With("readiness", verdict), append(next, verdict.Next()...)
 	}
-	if files.Value.Has("files") {
-		s.value = s.value.With("files", files.Value.Get("files"))
+	if files.Value.Has("0") {
+		s.value = s.value.With("files", review.FileList(files.Value))
 	}
-	if files.Continue != nil {
+	if files.Page.Next() != nil {
 		s.notices = append(s.notices,
 			fmt.Sprintf("These are the first %d files. %s has all.", mostListed, changedFiles))
 	}
@@ -141,8 +143,8 @@ func (s *summary) link(read *workflow.Read, relation string) {
 	}
 }
 
-// finish adds the texts. The description is never shortened here: should it not
-// fit, the result is cut like any other and can be continued.
+// finish adds the lists and the discussion. The description is never shortened
+// here: should it not fit, the result is cut like any other and can be continued.
 func (s *summary) finish(
 	env action.Env, item action.JSON, read action.Output, all string, next []string,
 ) action.Output {
@@ -153,9 +155,6 @@ func (s *summary) finish(
 	if files := attachments(description, threads); files != nil {
 		s.value = s.value.With("attachments", files)
 		next = slices.Insert(next, 1, "project.upload_download")
-	}
-	if description != "" {
-		s.value = s.value.With("description", description)
 	}
 	shown, omitted := fit(threads, max(env.Room()-size(s.value)-size(s.notices), env.Room()/4))
 	if len(shown) > 0 {

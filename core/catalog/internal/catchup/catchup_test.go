@@ -32,4 +32,7 @@ func TestALongDiscussionStaysWithinTheBudget(t *testing.T) {
 	coretest.Fields(t, got, "author", "ben", "description", "The text", "attachments.0", upload,
 		"linked.0.relation", "is_blocked_by", "discussion.0.discussion_id", "open",
 		"discussion.@reverse.0.discussion_id", "t89")
+	if text := string(got); strings.Index(text, `"description"`) > strings.Index(text, `"linked"`) {
+		t.Errorf("a list could push the description out of the result: %.300s", text)
+	}
 }

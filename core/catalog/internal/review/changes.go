@@ -110,20 +110,20 @@ func choose(ctx context.Context, env action.Env, args action.Args) (c choice, er
 	var filesErr, sinceErr error
 	readHead := func() { c.mr, err = mergeRequest(ctx, env, args) }
 	readFiles := func() { listed, filesErr = filePages(ctx, env, args) }
-	atOnce(func() {
-		if !env.Shown() {
-			atOnce(readHead, readFiles)
-			return
+	// A head that counts as seen is read first, so that it is not newer than the diffs.
+	switch {
+	case args.Has("since"):
+		atOnce(readHead, func() { since, sinceErr = findBaseline(ctx, env, args) })
+		if err == nil && sinceErr == nil {
+			atOnce(readFiles, func() { sinceErr = since.read(ctx, env, args, c.mr) })
 		}
-		// A head that counts as seen must not be newer than the diffs.
+	case env.Shown():
 		if readHead(); err == nil {
 			readFiles()
 		}
-	}, func() {
-		if args.Has("since") {
-			since, sinceErr = findBaseline(ctx, env, args)
-		}
-	})
+	default:
+		atOnce(readHead, readFiles)
+	}
 	if err := cmp.Or(err, filesErr, sinceErr); err != nil {
 		return c, err
 	}
@@ -191,6 +191,17 @@ func filePages(ctx context.Context, env action.Env, args action.Args) (action.Ou
 		listed.Page.NextPage = page + 1
 	}
 	return listed, err
+}
+
+// FileList returns an answer of DiffsRoute as Changes lists it, without the diffs.
+func FileList(diffs action.JSON) action.JSON {
+	rows := []fileRow{}
+	for _, file := range diffs.Items("") {
+		row := newRow(file)
+		row.finish(action.Args{"files_only": true})
+		rows = append(rows, row)
+	}
+	return action.Marshal(rows)
 }
 
 func newRow(file action.JSON) fileRow {

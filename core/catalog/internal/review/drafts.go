@@ -9,6 +9,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/policy"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
@@ -64,6 +65,18 @@ func markSaved(drafts []*draft, pending action.JSON) (others []string) {
 		}
 	}
 	return others
+}
+
+// withQuickActions returns those of the IDs whose pending comment GitLab may run as a command.
+func withQuickActions(pending action.JSON, ids []string) (found []string) {
+	effects := []action.Effect{{Harm: action.QuickActions}}
+	for _, note := range pending.Items("") {
+		commands := policy.QuickActions(effects, action.Args{"note": note.Str("note")})
+		if commands != nil && slices.Contains(ids, note.Str("id")) {
+			found = append(found, note.Str("id"))
+		}
+	}
+	return found
 }
 
 // save stores the drafts side by side. GitLab shows comments in the order in which

@@ -26,17 +26,13 @@ type filePair struct {
 func changedSince(
 	ctx context.Context, env action.Env, args action.Args, mr action.JSON, since baseline, files []action.JSON,
 ) (rows []fileRow, total int, notices []string, err error) {
-	if strings.HasPrefix(mr.Str("diff_refs.head_sha"), since.head) && since.base == mr.Str("diff_refs.base_sha") {
+	if since.isCurrent(mr) {
 		return nil, 0, nil, nil
 	}
-	earlier, err := since.read(ctx, env, args, mr)
-	if err != nil {
-		return nil, 0, nil, err
-	}
-	if earlier.Bool("compare_timeout") {
+	if since.comparison.Bool("compare_timeout") {
 		notices = append(notices, "More files had changed than GitLab lists, so some may show in full, or be missing.")
 	}
-	pairs := pair(earlier.Items("diffs"), files, since, mr.Get("diff_refs"))
+	pairs := pair(since.comparison.Items("diffs"), files, since, mr.Get("diff_refs"))
 	total = len(pairs)
 	pairs = slices.DeleteFunc(pairs, func(r filePair) bool { return !isWanted(cmp.Or(r.now, r.then), args) })
 
@@ -73,8 +69,15 @@ func changedSince(
 	return rows, total, notices, nil
 }
 
-// read returns the comparison that the merge request showed in this state, and completes the state.
-func (b *baseline) read(ctx context.Context, env action.Env, args action.Args, mr action.JSON) (action.JSON, error) {
+func (b *baseline) isCurrent(mr action.JSON) bool {
+	return strings.HasPrefix(mr.Str("diff_refs.head_sha"), b.head) && b.base == mr.Str("diff_refs.base_sha")
+}
+
+// read completes the state, if there is anything to compare it with.
+func (b *baseline) read(ctx context.Context, env action.Env, args action.Args, mr action.JSON) error {
+	if b.head == "" || !mr.Has("diff_refs") || b.isCurrent(mr) {
+		return nil
+	}
 	project, from := args.Only("project_id"), cmp.Or(b.base, mr.Str("diff_refs.base_sha"))
 	diff := &workflow.Read{Target: threeway.CompareRoute, Args: project.With(action.Args{"from": from, "to": b.head})}
 	fork := &workflow.Read{
@@ -87,9 +90,10 @@ func (b *baseline) read(ctx context.Context, env action.Env, args action.Args, m
 		workflow.Together(ctx, env, diff)
 	}
 	if err := cmp.Or(diff.Err, fork.Err); err != nil {
-		return "", workflow.Explain(err, "That is about the commit %.12s, which since names.", b.head)
+		return workflow.Explain(err, "That is about the commit %.12s, which since names.", b.head)
 	}
-	return diff.Value, nil
+	b.comparison = diff.Value
+	return nil
 }
 
 // pair returns the files whose diffs differ between the two states.

@@ -38,6 +38,8 @@ type baseline struct {
 	// base is "" for a commit that was never the head.
 	base, head string
 	notice     string
+	// comparison is what the merge request showed in this state.
+	comparison action.JSON
 }
 
 func atVersion(version action.JSON, what string) baseline {

@@ -155,6 +155,11 @@ func (s *submission) publish(ctx context.Context, places *locator, pending actio
 			"published with this review. Pass include_drafts=true, or discard them with mr_review.draft_note_delete.",
 			some(others))
 	}
+	if commanding := withQuickActions(pending, others); commanding != nil {
+		return core.Errorf(core.Conflict, "Nothing was posted: your other pending comments (note_id %s) hold quick "+
+			"actions, which GitLab runs on publishing. Publish them first with %s, or discard them.",
+			some(commanding), publishDrafts)
+	}
 	if err := save(ctx, s.env, s.key, drafts); err != nil {
 		return err
 	}

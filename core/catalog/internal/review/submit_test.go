@@ -70,3 +70,11 @@ func TestWhatCountsAsMyLastReview(t *testing.T) {
 		g.Fail("mr_review.changes_get", `{`+key+`,"since":"yesterday"}`, core.Invalid, "number from 1 to 2")
 	}
 }
+
+// app/services/draft_notes/publish_service.rb runs a draft's quick actions.
+func TestOtherDraftsRunNoQuickActionsUnseen(t *testing.T) {
+	g := changed(t)
+	g.On("GET "+mr+"/draft_notes", 200, `[{"id":4,"note":"Fine."},{"id":5,"note":"Done.\n/merge"}]`)
+	g.Fail("mr_review.submit", `{`+key+`,"include_drafts":true}`, core.Conflict, "(note_id 5) hold quick actions")
+	g.Wrote()
+}
