@@ -19,7 +19,9 @@ type script struct {
 // failure befalls a job while a file of its commit contains a text.
 type failure struct {
 	File, Contains, Output string
-	Tests                  map[string]string
+	// Once spares a job that is run again.
+	Once  bool
+	Tests map[string]string
 }
 
 func (n *node) script() script {
@@ -30,10 +32,19 @@ func (n *node) script() script {
 }
 
 func (n *node) failure() *failure {
-	if f := n.script().Failure; f != nil && strings.Contains(n.commit().files[f.File], f.Contains) {
-		return f
+	f := n.script().Failure
+	if f == nil || f.Once && n.private.flag("again") || !strings.Contains(n.commit().files[f.File], f.Contains) {
+		return nil
 	}
-	return nil
+	return f
+}
+
+// output is what a job's commands print.
+func (n *node) output() string {
+	if n.text("status") == "failed" {
+		return n.failure().Output
+	}
+	return n.script().Output
 }
 
 func (n *node) topPipelines() []*node {
@@ -115,7 +126,7 @@ func (n *node) reopen() {
 func (n *node) retry() *node {
 	spec := n.private.with(record{"when": nil, "downstream": nil, "allow_failure": n.data["allow_failure"]})
 	again := n.parent.addJob(spec)
-	n.private["retried"] = true
+	n.private["retried"], again.private["again"] = true, true
 	n.parent.reopen()
 	return again
 }
@@ -170,16 +181,16 @@ func trace(n *node, _ record) (any, error) {
 	if err != nil || n.isBridge() {
 		return "", nil //nolint:nilerr // a job that never started has an empty log
 	}
-	log, output, verdict := n.site.log, n.script().Output, "<green>Job succeeded<reset>"
+	log, verdict := n.site.log, "<green>Job succeeded<reset>"
 	switch n.text("status") {
 	case "failed":
-		output, verdict = n.failure().Output, "<red>ERROR: Job failed: exit code 1<reset>"
+		verdict = "<red>ERROR: Job failed: exit code 1<reset>"
 	case "running", "canceled":
 		log, _, _ = strings.Cut(log, "<output>")
 	}
 	echo := func(command string) string { return "<green>$ " + command + "<reset>\n" }
 	commands := strings.Join(each(n.private.texts("script"), echo), "")
-	log = strings.NewReplacer("<commands>", commands, "<output>", output, "<verdict>", verdict).Replace(log)
+	log = strings.NewReplacer("<commands>", commands, "<output>", n.output(), "<verdict>", verdict).Replace(log)
 	return strings.NewReplacer(
 		"<green>", "\x1b[32;1m", "<red>", "\x1b[31;1m", "<cyan>", "\x1b[36;1m",
 		"<reset>", "\x1b[0;m", "<clear>", "\r\x1b[0K",
@@ -197,21 +208,24 @@ func testReport(n *node, _ record) (any, error) {
 func (n *node) testSuites() []record {
 	suites := []record{}
 	for _, job := range where(n.jobs(), "status", "success", "failed") {
-		cases := each(job.script().Tests, func(test string) record {
-			class, name, _ := strings.Cut(test, " ")
-			result := record{"status": "success", "name": name, "classname": class, "execution_time": 0.01}
-			result["system_output"], result["stack_trace"] = nil, nil
-			if f := job.failure(); f != nil && f.Tests[name] != "" {
-				return result.with(record{"status": "failed", "system_output": f.Tests[name]})
-			}
-			return result
-		})
-		if len(cases) > 0 {
+		if cases := job.testCases(); len(cases) > 0 {
 			suite := record{"name": job.data["name"], "build_ids": []any{job.data["id"]}, "test_cases": cases}
 			suites = append(suites, tally(cases).with(suite))
 		}
 	}
 	return suites
+}
+
+func (n *node) testCases() []record {
+	return each(n.script().Tests, func(test string) record {
+		class, name, _ := strings.Cut(test, " ")
+		result := record{"status": "success", "name": name, "classname": class, "execution_time": 0.01}
+		result["system_output"], result["stack_trace"] = nil, nil
+		if f := n.failure(); f != nil && f.Tests[name] != "" {
+			return result.with(record{"status": "failed", "system_output": f.Tests[name]})
+		}
+		return result
+	})
 }
 
 func tally(cases []record) record {

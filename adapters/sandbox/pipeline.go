@@ -84,7 +84,7 @@ func (n *node) addJob(spec record) *node {
 	job := n.add("jobs", spec.pick("name stage").with(n.data.pick("ref tag")).with(record{
 		"allow_failure": spec.flag("allow_failure") || spec.text("when") == "manual",
 		"tag_list":      append([]string{}, spec.texts("tags")...),
-		"commit":        n.commit().data.pick("id short_id title author_name"),
+		"commit":        n.commit().data.pick("id short_id title author_name author_email"),
 	}))
 	job.private = spec.with(record{"retried": false})
 	return job

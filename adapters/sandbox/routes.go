@@ -125,6 +125,7 @@ func routes() map[string]handler {
 		"GET projects ci/lint":              lint,
 		"POST projects ci/lint":             lint,
 	}
+	maps.Copy(table, artifactRoutes())
 	maps.Copy(table, runnerRoutes())
 	maps.Copy(table, reviewRoutes())
 	maps.Copy(table, timelogRoutes())

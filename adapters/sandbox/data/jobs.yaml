@@ -45,6 +45,14 @@ scripts:
         cart/discount.go:5:5: var-naming: don't use underscores in Go names; var Discount_codes should be DiscountCodes (revive)
         1 issues:
         * revive: 1
+  - job: browser-tests # flaky: it passes on a retry
+    output: "3 passed (4.1s)\n"
+    failure:
+      once: true
+      output: |
+        1) checkout.spec.ts:12:3 > pays by card
+           TimeoutError: the button "Pay" did not appear within 5000 ms
+        1 failed, 2 passed (9.3s)
   - job: unit-tests
     tests:
       - example.com/shop/cart TestAddItem

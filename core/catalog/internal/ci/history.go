@@ -11,7 +11,8 @@ import (
 // history places a failed pipeline among the last hundred of its ref.
 type history struct {
 	LastGreen *milestone `json:"last_green,omitempty"`
-	// FirstRed is the first failure after LastGreen. Commits between the two may have had no pipeline.
+	// FirstRed is the first failure after LastGreen, or of a ref that never passed.
+	// Commits between the two may have had no pipeline.
 	FirstRed *milestone `json:"first_red,omitempty"`
 	// RedInARow counts the failed pipelines up to this one, if there are several.
 	RedInARow        int        `json:"red_in_a_row,omitempty"`
@@ -45,13 +46,13 @@ func (d *diagnosis) readHistory(ctx context.Context) {
 		d.skip(unread("The earlier pipelines", err))
 		return
 	}
-	if found := historyOf(failed, recent.Value.Items("")); found != (history{}) {
+	if found := historyOf(failed, recent.Value.Items(""), recent.Page.Next() == nil); found != (history{}) {
 		d.History = &found
 	}
 }
 
 // historyOf reads a ref's pipelines, which have the newest first.
-func historyOf(failed action.JSON, pipelines []action.JSON) history {
+func historyOf(failed action.JSON, pipelines []action.JSON, complete bool) history {
 	var h history
 	firstRed, reds := failed, 1
 	for _, other := range pipelines {
@@ -74,6 +75,9 @@ func historyOf(failed action.JSON, pipelines []action.JSON) history {
 	}
 	if reds > 1 {
 		h.RedInARow = reds
+	}
+	if reds > 1 && complete {
+		h.FirstRed = milestoneOf(firstRed)
 	}
 	return h
 }

@@ -77,9 +77,12 @@ func Backport(ctx context.Context, env action.Env, args action.Args) (action.Out
 		return action.Output{}, original.Err
 	}
 	for _, p := range ports {
-		if p.target.Err != nil {
-			return action.Output{}, workflow.Explain(p.target.Err,
-				"Nothing was backported. %q is taken as one branch, and several go in a list.", p.Target)
+		switch {
+		case core.ErrorCode(p.target.Err) == core.NotFound:
+			return action.Output{}, core.Errorf(core.NotFound,
+				"Nothing was backported: there is no branch %q. Several branches go in a list.", p.Target)
+		case p.target.Err != nil:
+			return action.Output{}, workflow.Explain(p.target.Err, "Nothing was backported.")
 		}
 	}
 	b := backport{env: env, args: args, mr: original.Value}

@@ -2,6 +2,7 @@ package merge
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
@@ -53,7 +54,8 @@ func Rebase(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 		case mr.Bool("rebase_in_progress"):
 		case mr.Str("merge_error") != "":
 			return action.Output{}, core.Errorf(core.Conflict,
-				"GitLab could not rebase it: %q. merge_request.conflicts shows what clashes.", mr.Str("merge_error"))
+				"GitLab could not rebase it: %q. merge_request.conflicts shows what clashes.",
+				strings.TrimSuffix(mr.Str("merge_error"), "."))
 		case mr.Str("sha") != old: // The head follows a moment after the rebase has ended.
 			heads.Rebased(env, old, mr.Str("sha"))
 			done.Notices = []string{"Rebased."}

@@ -2,6 +2,7 @@ package repo
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
@@ -66,6 +67,24 @@ func Pushing(ctx context.Context, env action.Env, args action.Args) (action.Outp
 	out, err := env.Send(ctx, args)
 	heads.Pushed(env, args.Str("branch"), out.Value)
 	return out, err
+}
+
+// Replaying is Pushing for a cherry-pick or a revert. GitLab tells its two
+// refusals apart only by error_code.
+func Replaying(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	out, err := Pushing(ctx, env, args)
+	failure, branch := workflow.Failure(err), args.Str("branch")
+	switch failure.Reason {
+	case "empty":
+		failure.Message = fmt.Sprintf("Nothing was committed: it would change nothing on %q.", branch)
+	case "conflict":
+		failure.Message = fmt.Sprintf("Nothing was committed: it conflicts with %q. "+
+			"Use git, or read repository.commit_diff and make the change with repository.file_edit.", branch)
+	default:
+		return out, err
+	}
+	failure.Code = core.Conflict
+	return out, &failure
 }
 
 // PushingFile sends a write to one file, whose answer names no commit.

@@ -100,8 +100,11 @@ func compareRefs(ctx context.Context, env action.Env, args action.Args) (action.
 	}
 	out, err := env.Send(ctx, args)
 	if core.ErrorCode(err) == core.NotFound {
-		// If that fails too, GitLab's first answer is the one that explains.
-		if more, _ := resolveEnvironments(ctx, env, args, false); more != nil {
+		more, unknown := resolveEnvironments(ctx, env, args, false)
+		if unknown != nil {
+			return action.Output{}, unknown
+		}
+		if more != nil {
 			notices = append(notices, more...)
 			out, err = env.Send(ctx, args)
 		}
@@ -140,12 +143,15 @@ func resolveEnvironments(
 	}
 	workflow.Together(ctx, env, reads...)
 	for _, s := range sides {
-		sha := s.deployed.Value.Str("0.sha")
+		sha, isNoRef := s.deployed.Value.Str("0.sha"), core.ErrorCode(s.commit.Err) == core.NotFound
 		switch {
 		case onlyPrefixed && sha == "":
 			return nil, cmp.Or(s.deployed.Err, core.Errorf(core.NotFound,
 				"No environment %.100q has had a successful deployment. environment.list shows them.", s.name))
-		case sha != "" && (onlyPrefixed || core.ErrorCode(s.commit.Err) == core.NotFound):
+		case isNoRef && sha == "" && s.deployed.Err == nil:
+			return nil, core.Errorf(core.NotFound, "%s is %.100q, which is no branch, tag or commit, "+
+				"and no environment with a successful deployment.", s.param, s.name)
+		case sha != "" && (onlyPrefixed || isNoRef):
 			args[s.param] = sha
 			notices = append(notices, fmt.Sprintf(
 				"%s is the environment %.100q, whose last successful deployment is %.12s.", s.param, s.name, sha))

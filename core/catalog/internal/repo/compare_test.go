@@ -61,7 +61,7 @@ func TestAnEnvironmentIsARef(t *testing.T) {
 	g.Call("repository.compare", `{"from":"production","to":"main"}`, "from is the environment", "!to is the")
 	g.Call("repository.compare", `{"from":"env:main","to":"main"}`, "from is the environment", "!to is the")
 	g.Fail("repository.compare", `{"from":"env:qa","to":"main"}`, core.NotFound, "successful deployment")
-	g.Fail("repository.compare", `{"from":"typo","to":"main"}`, core.NotFound, "Ref Not Found")
+	g.Fail("repository.compare", `{"from":"typo","to":"main"}`, core.NotFound, `from is "typo", which is no branch`)
 }
 
 // The three SHAs are those of lib/api/entities/merge_request_basic.rb.
