@@ -91,7 +91,8 @@ func (n *node) push(name string, commit *node) {
 	}
 	branch.data["commit"] = commit.data
 	n.event(action, "", record{"push_data": record{
-		"action": "pushed", "ref_type": "branch", "ref": name, "commit_count": count, "commit_to": commit.data["id"], "commit_title": commit.data["title"],
+		"action": "pushed", "ref_type": "branch", "ref": name, "commit_count": count,
+		"commit_to": commit.data["id"], "commit_title": commit.data["title"],
 	}})
 	for _, request := range n.openFrom(name) {
 		request.data["merge_when_pipeline_succeeds"] = false
@@ -156,7 +157,8 @@ func saveProtection(n *node, p record, created bool) error {
 	roles := record{"0": "No one", "30": "Developers + Maintainers", "40": "Maintainers", "60": "Admins"}
 	for _, name := range []string{"push_access_level", "merge_access_level"} {
 		if level := (record{name: 40}).with(p); created {
-			n.data[name+"s"] = []record{{"access_level": level.number(name), "access_level_description": roles[level.text(name)]}}
+			access := record{"access_level": level.number(name), "access_level_description": roles[level.text(name)]}
+			n.data[name+"s"] = []record{access}
 		}
 	}
 	return nil
@@ -186,8 +188,9 @@ func saveRelease(n *node, p record, created bool) error {
 		}
 	}
 	n.set(record{
-		"name": cmp.Or(p.text("name"), tag.text("name")), "commit": tag.data["commit"], "released_at": moment(cmp.Or(p.text("released_at"), n.now())),
-		"_links": record{"self": n.parent.text("web_url") + "/-/releases/" + tag.text("name")},
+		"name": cmp.Or(p.text("name"), tag.text("name")), "commit": tag.data["commit"],
+		"released_at": moment(cmp.Or(p.text("released_at"), n.now())),
+		"_links":      record{"self": n.parent.text("web_url") + "/-/releases/" + tag.text("name")},
 	})
 	return nil
 }
@@ -241,7 +244,8 @@ func compare(n *node, p record) (any, error) {
 	}
 	return record{
 		"commit": last(commits).show(), "commits": shown(commits), "diffs": diffs(base, to), "compare_timeout": false,
-		"compare_same_ref": from == to, "web_url": n.text("web_url") + "/-/compare/" + from.text("id") + "..." + to.text("id"),
+		"compare_same_ref": from == to,
+		"web_url":          n.text("web_url") + "/-/compare/" + from.text("id") + "..." + to.text("id"),
 	}, nil
 }
 
@@ -256,7 +260,10 @@ func contributors(n *node, p record) (any, error) {
 			deletions += commit.data.number("stats.deletions")
 		}
 		if len(commits) > 0 {
-			people = append(people, record{"name": user.data["name"], "email": user.email(), "commits": len(commits), "additions": additions, "deletions": deletions})
+			people = append(people, record{
+				"name": user.data["name"], "email": user.email(),
+				"commits": len(commits), "additions": additions, "deletions": deletions,
+			})
 		}
 	}
 	return sorted(people, "commits asc", p), nil

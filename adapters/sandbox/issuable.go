@@ -64,7 +64,8 @@ func (n *node) relabel(p record) {
 	if p.has("labels") {
 		labels = p.list("labels")
 	}
-	labels = keep(append(labels, p.list("add_labels")...), func(name string) bool { return !slices.Contains(p.list("remove_labels"), name) })
+	stays := func(name string) bool { return !slices.Contains(p.list("remove_labels"), name) }
+	labels = keep(append(labels, p.list("add_labels")...), stays)
 	slices.Sort(labels)
 	n.data["labels"] = slices.Compact(labels)
 	for _, name := range n.data.texts("labels") {
@@ -82,7 +83,8 @@ func (n *node) appoint(role string, ids []string, action string) {
 	if slices.Contains(ids, me) && !slices.Contains(n.data.texts(role+".id"), me) {
 		n.site.root.add("todos", record{
 			"action_name": action, "target_type": n.issuableType(), "target": n.data, "target_url": n.data["web_url"],
-			"body": n.data["title"], "project": n.parent.data.pick("id name name_with_namespace path path_with_namespace"),
+			"body":    n.data["title"],
+			"project": n.parent.data.pick("id name name_with_namespace path path_with_namespace"),
 		})
 	}
 	n.data[role] = shown(where(users, "id", ids...))
@@ -93,9 +95,10 @@ func showIssuable(n *node) record {
 	if people := n.data.records("assignees"); len(people) > 0 {
 		assignee = people[0]
 	}
+	short := n.reference()
 	return record{
 		"assignee": assignee, "user_notes_count": len(n.all("notes")),
-		"references": record{"short": n.reference(), "relative": n.reference(), "full": n.parent.text("path_with_namespace") + n.reference()},
+		"references": record{"short": short, "relative": short, "full": n.parent.text("path_with_namespace") + short},
 	}
 }
 
@@ -155,7 +158,9 @@ func saveNote(n *node, p record, created bool) error {
 		}
 		return nil
 	}
-	n.set(record{"noteable_id": subject.data["id"], "noteable_iid": subject.data["iid"], "noteable_type": subject.issuableType()})
+	n.set(record{
+		"noteable_id": subject.data["id"], "noteable_iid": subject.data["iid"], "noteable_type": subject.issuableType(),
+	})
 	if len(thread.own("notes")) > 1 {
 		thread.data["individual_note"] = false
 	}
@@ -169,7 +174,8 @@ func saveNote(n *node, p record, created bool) error {
 		n.set(record{"type": "DiffNote", "position": record{"old_line": nil, "new_line": nil}.with(position)})
 	}
 	subject.touch()
-	n.event("commented on", cmp.Or(n.text("type"), "Note"), record{"target_title": subject.data["title"], "note": n.data})
+	noteType := cmp.Or(n.text("type"), "Note")
+	n.event("commented on", noteType, record{"target_title": subject.data["title"], "note": n.data})
 	return nil
 }
 
@@ -212,5 +218,6 @@ func publishDrafts(n *node, p record) (any, error) {
 
 func issueStatistics(n *node, p record) (any, error) {
 	count := func(state string) int { return len(query(n.all("issues"), p.with(record{"state": state}))) }
-	return record{"statistics": record{"counts": record{"all": count("all"), "closed": count("closed"), "opened": count("opened")}}}, nil
+	counts := record{"all": count("all"), "closed": count("closed"), "opened": count("opened")}
+	return record{"statistics": record{"counts": counts}}, nil
 }

@@ -62,7 +62,9 @@ func listArtifacts(job *node, p record) (any, error) {
 	entries := each(slices.Sorted(maps.Keys(files)), func(name string) record {
 		return record{"name": path.Base(name), "path": name, "type": "file", "size": len(files[name]), "mode": "100644"}
 	})
-	folder := []record{{"name": path.Base(artifactFolder), "path": artifactFolder, "type": "directory", "mode": "040755"}}
+	folder := []record{
+		{"name": path.Base(artifactFolder), "path": artifactFolder, "type": "directory", "mode": "040755"},
+	}
 	switch asked := strings.TrimSuffix(p.text("path"), "/"); {
 	case asked+"/" == artifactFolder:
 		return entries, nil

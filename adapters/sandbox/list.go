@@ -20,7 +20,9 @@ func query(nodes []*node, p record) []record {
 		return []record{}
 	}
 	k := nodes[0].kind
-	roles := map[string]string{"created_by_me": "author_id", "assigned_to_me": "assignee_id", "reviews_for_me": "reviewer_id"}
+	roles := map[string]string{
+		"created_by_me": "author_id", "assigned_to_me": "assignee_id", "reviews_for_me": "reviewer_id",
+	}
 	if role, ok := roles[p.text("scope")]; ok {
 		p = p.with(record{role: nodes[0].site.user.data["id"]})
 	}
@@ -82,7 +84,8 @@ func (k *kind) filter(item, p record, name string) (passes, applies bool) {
 	case name == "wip":
 		return item.flag(path) == (wanted == "yes"), true
 	case k.name == "events": // "pushed" finds "pushed to", and "note" finds "DiffNote"
-		return containsFold(item.text(path), strings.NewReplacer("_", "", "merged", "accepted", "created", "opened").Replace(wanted)), true
+		asShown := strings.NewReplacer("_", "", "merged", "accepted", "created", "opened")
+		return containsFold(item.text(path), asShown.Replace(wanted)), true
 	case name == "labels":
 		return len(keep(p.list(name), held)) == len(p.list(name)), true
 	}
@@ -101,7 +104,8 @@ func moment(text string) string {
 // anchored with ^ and $.
 func mentions(item record, words string) bool {
 	text := "^" + item.text("name") + "$"
-	for field := range strings.FieldsSeq("title description path_with_namespace full_path username message body content") {
+	const searched = "title description path_with_namespace full_path username message body content"
+	for field := range strings.FieldsSeq(searched) {
 		text += "\n" + item.text(field)
 	}
 	return !slices.ContainsFunc(strings.Fields(words), func(word string) bool { return !containsFold(text, word) })
@@ -133,5 +137,6 @@ func paginate(items []record, request *core.Request, p record) *reply {
 	link("last", pages)
 	header["link"] = strings.Join(links, ", ")
 	start := min(min(page-1, pages)*size, len(items))
-	return &reply{status: http.StatusOK, header: header, body: append([]record{}, items[start:min(start+size, len(items))]...)}
+	end := min(start+size, len(items))
+	return &reply{status: http.StatusOK, header: header, body: append([]record{}, items[start:end]...)}
 }

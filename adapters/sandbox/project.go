@@ -10,7 +10,8 @@ import (
 
 func currentUser(root *node, _ record) (any, error) {
 	user := root.site.user
-	return user.data.with(record{"email": user.email(), "is_admin": false, "bot": false, "can_create_project": true}), nil
+	private := record{"email": user.email(), "is_admin": false, "bot": false, "can_create_project": true}
+	return user.data.with(private), nil
 }
 
 func (n *node) email() string { return n.text("username") + "@example.com" }
@@ -40,7 +41,8 @@ func saveGroup(n *node, p record, _ bool) error {
 	if p.text("parent_id") != "" {
 		return lacks("subgroups")
 	}
-	n.set(record{"full_path": n.data["path"], "full_name": n.data["name"], "web_url": URL + "/groups/" + n.text("path")})
+	slug := n.text("path")
+	n.set(record{"full_path": slug, "full_name": n.data["name"], "web_url": URL + "/groups/" + slug})
 	return nil
 }
 
@@ -68,15 +70,17 @@ func saveProject(n *node, _ record, _ bool) error {
 	namespace := n.parent.namespace()
 	full := namespace.text("path") + "/" + n.text("path")
 	n.set(record{
-		"namespace": namespace, "path_with_namespace": full, "name_with_namespace": namespace.text("name") + " / " + n.text("name"),
-		"web_url": URL + "/" + full, "http_url_to_repo": URL + "/" + full + ".git",
+		"namespace": namespace, "path_with_namespace": full,
+		"name_with_namespace": namespace.text("name") + " / " + n.text("name"),
+		"web_url":             URL + "/" + full, "http_url_to_repo": URL + "/" + full + ".git",
 		"ssh_url_to_repo": "git@" + path.Base(URL) + ":" + full + ".git",
 	})
 	return nil
 }
 
 func showProject(n *node) record {
-	return record{"empty_repo": len(n.own("branches")) == 0, "open_issues_count": len(where(n.own("issues"), "state", "opened"))}
+	open := where(n.own("issues"), "state", "opened")
+	return record{"empty_repo": len(n.own("branches")) == 0, "open_issues_count": len(open)}
 }
 
 func deleteLater(n *node, _ record) (any, error) {
@@ -197,9 +201,13 @@ func saveDeployment(n *node, p record, created bool) error {
 // event records what the user did to an entity.
 func (n *node) event(action, targetType string, more record) {
 	n.project().data["last_activity_at"] = n.now()
-	fields := record{"action_name": action, "author_id": n.site.user.data["id"], "author_username": n.site.user.data["username"]}
+	author := n.site.user.data
+	fields := record{"action_name": action, "author_id": author["id"], "author_username": author["username"]}
 	if targetType != "" {
-		fields = fields.with(record{"target_type": targetType, "target_id": n.data["id"], "target_iid": n.data["iid"], "target_title": n.data["title"]})
+		fields = fields.with(record{
+			"target_type": targetType, "target_title": n.data["title"],
+			"target_id": n.data["id"], "target_iid": n.data["iid"],
+		})
 	}
 	n.project().add("events", fields.with(more))
 }

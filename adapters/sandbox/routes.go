@@ -37,7 +37,7 @@ func routes() map[string]handler {
 		"GET root version":                     metadata,
 		"GET root metadata":                    metadata,
 		"GET root personal_access_tokens/self": fixed("token"),
-		"GET root license":                     func(*node, record) (any, error) { return nil, refuse(http.StatusForbidden, "403 Forbidden") },
+		"GET root license":                     forbidden,
 		"GET root namespaces":                  listNamespaces,
 		"GET root namespaces/*":                getNamespace,
 		"GET root issues":                      withDefault("issues", "scope", "created_by_me"),
@@ -45,7 +45,7 @@ func routes() map[string]handler {
 		"GET root todos":                       withDefault("todos", "state", "pending"),
 		"GET root,users events":                userEvents,
 		"POST root todos/mark_as_done":         finishTodos,
-		"POST todos mark_as_done":              func(n *node, _ record) (any, error) { n.data["state"] = "done"; return n, nil },
+		"POST todos mark_as_done":              setting("state", "done"),
 		"GET root,groups,projects search":      search,
 		"GET groups,projects -/search":         search,
 
@@ -71,14 +71,14 @@ func routes() map[string]handler {
 		"GET issues related_merge_requests":      closedBy,
 		"GET issues closed_by":                   closedBy,
 		"GET merge_requests closes_issues":       func(n *node, _ record) (any, error) { return n.closes(), nil },
-		"GET merge_requests commits":             func(n *node, _ record) (any, error) { return shown(between(n.span())), nil },
+		"GET merge_requests commits":             mergeRequestCommits,
 		"GET merge_requests diffs":               func(n *node, _ record) (any, error) { return diffs(n.span()), nil },
 		"GET merge_requests reviewers":           reviewers,
 		"GET merge_requests changes":             mergeRequestChanges,
 		"GET merge_requests raw_diffs":           rawDiffs,
 		"GET versions":                           showVersion,
 		"GET merge_requests pipelines":           func(n *node, _ record) (any, error) { return n.pipelines(), nil },
-		"POST merge_requests pipelines":          func(n *node, _ record) (any, error) { return n.project().runRef(n.text("source_branch")) },
+		"POST merge_requests pipelines":          runSourceBranch,
 		"GET merge_requests approvals":           func(n *node, _ record) (any, error) { return n.approvals(), nil },
 		"GET merge_requests approval_state":      approvalState,
 		"POST merge_requests approve":            approve,
@@ -89,7 +89,7 @@ func routes() map[string]handler {
 
 		"GET projects repository/commits":           listCommits,
 		"POST projects repository/commits":          createCommit,
-		"GET commits diff":                          func(n *node, _ record) (any, error) { return diffs(n.firstParent(), n), nil },
+		"GET commits diff":                          commitDiff,
 		"GET commits merge_requests":                commitMergeRequests,
 		"GET projects repository/compare":           compare,
 		"GET projects repository/contributors":      contributors,
@@ -140,6 +140,16 @@ func routes() map[string]handler {
 }
 
 func shown(nodes []*node) []record { return each(nodes, (*node).show) }
+
+func forbidden(*node, record) (any, error) { return nil, refuse(http.StatusForbidden, "403 Forbidden") }
+
+func mergeRequestCommits(n *node, _ record) (any, error) { return shown(between(n.span())), nil }
+
+func runSourceBranch(n *node, _ record) (any, error) {
+	return n.project().runRef(n.text("source_branch"))
+}
+
+func commitDiff(n *node, _ record) (any, error) { return diffs(n.firstParent(), n), nil }
 
 func fixed(name string) handler {
 	return func(root *node, _ record) (any, error) { return root.kind.Fixed[name], nil }

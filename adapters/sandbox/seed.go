@@ -99,7 +99,8 @@ func expandAction(step record, files map[string]string) {
 		}
 	}
 	if pairs := step.texts("replace"); len(pairs) > 0 {
-		step["content"] = strings.NewReplacer(pairs...).Replace(files[cmp.Or(step.text("previous_path"), step.text("file_path"))])
+		before := files[cmp.Or(step.text("previous_path"), step.text("file_path"))]
+		step["content"] = strings.NewReplacer(pairs...).Replace(before)
 	}
 	if rows := step.number("rows"); rows > 0 {
 		var text strings.Builder

@@ -148,13 +148,16 @@ func (n *node) child(k *kind, key string, p record) (*node, error) {
 	if scope := p.text("filter.environment_scope"); scope != "" && k.name == "variables" {
 		found = where(found, "environment_scope", scope)
 	}
+	// Such as /groups/acme/projects/shared and /snippets/public, which name no entity.
+	isRoute := k.name == "projects" && n != n.site.root || k.numbered() && strings.Trim(key, "0123456789") != ""
 	switch {
-	case len(found) == 0 && (k.name == "projects" && n != n.site.root || k.numbered() && strings.Trim(key, "0123456789") != ""):
-		return nil, errNoRoute // such as /snippets/public, which names no entity
+	case len(found) == 0 && isRoute:
+		return nil, errNoRoute
 	case len(found) == 0:
 		return nil, notFound(k.Missing)
 	case len(found) > 1 && k.name == "variables":
-		return nil, refuse(http.StatusConflict, "There are multiple variables with provided parameters. Please use 'filter[environment_scope]'")
+		return nil, refuse(http.StatusConflict,
+			"There are multiple variables with provided parameters. Please use 'filter[environment_scope]'")
 	}
 	return found[0], nil
 }
