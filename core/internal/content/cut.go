@@ -1,6 +1,8 @@
 package content
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
@@ -34,6 +36,18 @@ func DropsPart(stored, replacement string, room int) bool {
 	return strings.Count(replacement, end) < strings.Count(stored, end)
 }
 
+// EndsInside reports whether replacement stops in the middle of stored, as its first part does.
+func EndsInside(stored, replacement string) bool {
+	plain := strings.NewReplacer("\r", "")
+	stored, replacement = strings.TrimSpace(plain.Replace(stored)), strings.TrimSpace(plain.Replace(replacement))
+	if len(replacement) < endBytes {
+		return false
+	}
+	end := replacement[len(replacement)-endBytes:]
+	return strings.Contains(stored, end) && !strings.HasSuffix(stored, end) &&
+		!strings.Contains(replacement, stored[len(stored)-endBytes:])
+}
+
 // Dropping is the effect of a write for which DropsPart holds. Instead says how
 // to change only a piece.
 func Dropping(what, instead string) action.Effect {
@@ -55,4 +69,34 @@ func GuardCut(env action.Env, object action.JSON, field, text string, takesEdits
 		return env.Consent(Dropping("the "+field, "To change only a piece, give edits"))
 	}
 	return env.Consent(Dropping("the "+field, "Join all the parts first"))
+}
+
+// A text that shares a result with others is cut sooner than its size tells. So
+// the session remembers it, by its first line and its number of lines.
+
+const anyCutKey = "a text was cut"
+
+func cutKey(text string, lines int) string {
+	first, _, _ := strings.Cut(WithoutMark(text), "\n")
+	return fmt.Sprintf("text cut %d %.100s", lines, strings.TrimSpace(first))
+}
+
+// RememberCut notes that only the first part of a text was shown, if shown is such a part.
+func RememberCut(remember func(key, value string), shown action.JSON) {
+	if part := shown.Str("content"); shown.Int("start_line") == 1 && !shown.Has("matches") {
+		remember(cutKey(part, shown.Int("total_lines")), strconv.Itoa(Size(part)))
+		remember(anyCutKey, "yes")
+	}
+}
+
+// HasCutShort reports whether the session has cut a text so short that MayBeCut cannot tell.
+func HasCutShort(env action.Env) bool { return env.Recall(anyCutKey) != "" }
+
+// RoomFor returns the room in which the session showed a text, which is given masked.
+func RoomFor(env action.Env, text string) int {
+	lines := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
+	if room, err := strconv.Atoi(env.Recall(cutKey(text, lines))); err == nil {
+		return room
+	}
+	return env.Room()
 }

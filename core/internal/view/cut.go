@@ -107,6 +107,7 @@ func membersOf(object action.JSON) (members []member, repeatedSize int) {
 func cutObject(object action.JSON, from position, room int) (action.JSON, position) {
 	members, repeatedSize := membersOf(object)
 	room -= repeatedSize
+	ample := room - room/8
 	first, inside := from.split()
 	var parts []string
 	var next position
@@ -116,7 +117,7 @@ func cutObject(object action.JSON, from position, room int) (action.JSON, positi
 		case m.repeated:
 		case i < first || next != nil:
 			continue
-		case started && m.size() > room && room < smallMember:
+		case started && m.size() > room && (room < smallMember || room < ample && splitsItem(m.value, room)):
 			next = position{i}
 			continue
 		default:
@@ -133,6 +134,12 @@ func cutObject(object action.JSON, from position, room int) (action.JSON, positi
 		parts = append(parts, string(m.name+":"+m.value))
 	}
 	return action.JSON("{" + strings.Join(parts, ",") + "}"), next
+}
+
+// splitsItem reports whether a list's first item would be cut. It then starts a part, so
+// that a text in it is cut no sooner than when it is read alone.
+func splitsItem(list action.JSON, room int) bool {
+	return list.IsArray() && wireSize(list.Get("0")) > room
 }
 
 func cutText(text string, from position, room int) (action.JSON, position) {

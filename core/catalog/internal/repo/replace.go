@@ -120,6 +120,11 @@ func (c change) replacing(env action.Env, project string, file rewrite.File, cha
 	if stored, c.harms, c.err = file.Replace(env, charset, text, editInstead); stored != text {
 		c.JSON = c.With("content", base64.StdEncoding.EncodeToString([]byte(stored))).With("encoding", "base64")
 	}
+	// Another process, such as an earlier terminal command, may have shown only the first part.
+	if c.harms == nil && !wasShown(env, project, c.sourcePath()) && content.EndsInside(file.Bytes, text) {
+		c.harms = append(c.harms, action.Effect{Harm: action.Deletes, What: "the end of " + file.Name +
+			". If you read it in parts, join them first. " + editInstead})
+	}
 	if c.Str("last_commit_id") != "" {
 		return c
 	}

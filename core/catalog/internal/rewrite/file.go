@@ -124,7 +124,7 @@ func (f File) Replace(
 			"with UTF-8. To keep its encoding, read and write it with its charset. " + instead})
 		charset = content.Charset{}
 	}
-	if content.DropsPart(env.Mask(old), env.Mask(text), env.Room()) {
+	if shown := env.Mask(old); content.DropsPart(shown, env.Mask(text), content.RoomFor(env, shown)) {
 		harms = append(harms, content.Dropping(f.Name, instead))
 	}
 	if charset.Name != "" {

@@ -2,6 +2,7 @@ package rewrite_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,13 +38,10 @@ func TestParallelChangesAreAllKept(t *testing.T) {
 }
 
 func TestTheFirstPartOfACutTextIsNotWrittenBack(t *testing.T) {
-	var long strings.Builder
-	for i := range 6000 {
-		fmt.Fprintf(&long, "line %d\n", i)
-	}
+	long := numberedLines(6000)
 	for _, w := range writers {
 		s := newStore(t, w.field, 0)
-		s.text = long.String()
+		s.text = long
 		first := s.Call(w.read, string(action.Marshal(w.readArgs))).Str(w.field)
 		if first == "" || first == s.text {
 			t.Fatalf("%s showed %d bytes", w.read, len(first))
@@ -53,11 +51,58 @@ func TestTheFirstPartOfACutTextIsNotWrittenBack(t *testing.T) {
 			hint = "edits"
 		}
 		s.Fail(w.write, string(action.Marshal(w.whole(first))), core.Unconfirmed, hint)
-		s.Call(w.write, string(action.Marshal(w.whole("new\n"+long.String()))))
-		if s.text != "new\n"+long.String() {
+		s.Call(w.write, string(action.Marshal(w.whole("new\n"+long))))
+		if s.text != "new\n"+long {
 			t.Errorf("%s did not write all the parts", w.write)
 		}
 	}
+}
+
+func numberedLines(count int) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, "line %d\n", i)
+	}
+	return text.String()
+}
+
+// readSix returns the first row of a call that reads the writer's text six times.
+func (s *store) readSix(w writer) action.JSON {
+	six := action.Args{"each": action.Args{"params": slices.Repeat([]action.Args{w.readArgs}, 6)}}
+	return s.Call(w.read, string(action.Marshal(six))).Get("items.0")
+}
+
+func TestATextCutByItsShareOfEachIsNotWrittenBack(t *testing.T) {
+	for _, w := range writers {
+		cut := 0
+		for _, lines := range []int{300, 700, 2000, 3600, 6000} {
+			s := newStore(t, w.field, 0)
+			whole := numberedLines(lines)
+			s.text = whole
+			if part := s.readSix(w).Str(w.field); part != whole {
+				cut++
+				for _, changed := range []string{part, "new\n" + part, part + "new\n"} {
+					s.Fail(w.write, string(action.Marshal(w.whole(changed))), core.Unconfirmed, "read in parts")
+				}
+			}
+			if s.Call(w.write, string(action.Marshal(w.whole("new\n"+whole)))); s.text != "new\n"+whole {
+				t.Errorf("%s did not write all %d lines", w.write, lines)
+			}
+		}
+		if cut == 0 {
+			t.Errorf("%s cut nothing", w.read)
+		}
+	}
+}
+
+func TestAFileCutByAnotherProcessIsNotWrittenBack(t *testing.T) {
+	w := writers[0]
+	s := newStore(t, w.field, 0)
+	s.text = numberedLines(2000)
+	part := s.readSix(w).Str(w.field)
+	s.Session = s.NewSession()
+	s.Fail(w.write, string(action.Marshal(w.whole("new\n"+part))), core.Unconfirmed, "the end of")
+	s.Call(w.write, string(action.Marshal(w.whole(strings.Replace(s.text, "line 1999", "last", 1)))))
 }
 
 func TestAShortTextCostsNoRead(t *testing.T) {

@@ -45,7 +45,8 @@ func Snippet(ctx context.Context, env action.Env, args action.Args) (action.Outp
 }
 
 func checkSnippetFile(ctx context.Context, env action.Env, name, route string, key action.Args, text string) error {
-	if !content.MayBeCut(text, env.Room()) && !strings.Contains(text, "\ufffd") {
+	mayBeCut := content.MayBeCut(text, env.Room()) || text != "" && content.HasCutShort(env)
+	if !mayBeCut && !strings.Contains(text, "\ufffd") {
 		return nil
 	}
 	file, err := ReadFile(ctx, env, name, route, key)
