@@ -17,8 +17,10 @@ import (
 )
 
 const (
-	// bulkTime is how long a call goes on starting requests. Clients give up at 60 s or so.
-	bulkTime = 40 * time.Second
+	// bulkTime is when a call should have ended, as clients give up at 60 s or so.
+	// A run is taken to need as long as the slowest so far, or else runTime.
+	bulkTime = 45 * time.Second
+	runTime  = 5 * time.Second
 	// readsAtOnce and writesAtOnce bound the pages or targets of a call that are in flight.
 	readsAtOnce  = 8
 	writesAtOnce = 4
@@ -27,6 +29,8 @@ const (
 )
 
 var errOutOfTime = Errorf(Timeout, "The call has used its time.")
+
+var bulkForms = map[string]string{"each": each.Forms, "scan": "It takes " + strings.Join(scan.Options, ", ")}
 
 // bulkArgs are a call's arguments with the engine's two general ones set apart.
 type bulkArgs struct {
@@ -50,10 +54,13 @@ func (b *bulkArgs) take(spec *param.Spec, name string, options []string) (action
 	taken, switchedOn := action.Args{}, false
 	if b.own.Has(name) && spec.Find(name) == nil {
 		text := b.own.JSON(name)
+		if name == "each" && text.Get("0").IsObject() {
+			text = action.JSON("{}").With("params", text)
+		}
 		if switchedOn = text.Str("") == "true"; !switchedOn && text.Str("") != "false" && text != "[]" {
 			var err error
 			if taken, err = action.ParseArgs(string(text)); err != nil {
-				return nil, Errorf(Invalid, "%s must be a JSON object.", name)
+				return nil, Errorf(Invalid, "%s must be a JSON object. %s.", name, bulkForms[name])
 			}
 		}
 		b.own = b.own.With(action.Args{name: nil})
@@ -73,6 +80,20 @@ func (b *bulkArgs) take(spec *param.Spec, name string, options []string) (action
 		return nil, nil
 	}
 	return taken, nil
+}
+
+// pointToEach adds to the error of a call that gave several values where one belongs.
+func pointToEach(spec *param.Spec, args action.Args, err error) error {
+	if code := ErrorCode(err); code != Invalid && code != NotFound {
+		return err
+	}
+	for _, name := range spec.Route().Variables() {
+		value := args.JSON(name)
+		if value.IsArray() || action.JSON(value.Str("")).Decode(new([]any)) == nil && value.Str("") != "null" {
+			return withSentence(err, fmt.Sprintf(`For several, give each: {%q: [...]}.`, name))
+		}
+	}
+	return err
 }
 
 // secrets names the arguments that no result may repeat.
@@ -116,6 +137,8 @@ type bulk struct {
 	resolver *resolver
 	user     *user
 	kept     atomic.Int64
+	// slowest is the longest time.Duration that a run has taken.
+	slowest atomic.Int64
 }
 
 // report is the answer of a bulk call, already projected and masked.
@@ -189,21 +212,32 @@ func namesOutput(args bulkArgs, targets []target) bool {
 // elapsed is 0 in a session without a Clock.
 func (b *bulk) elapsed() time.Duration { return now(b.session.conn.Clock).Sub(b.started) }
 
+// timeRun starts timing a run, and returns what ends that.
+func (b *bulk) timeRun() (end func()) {
+	start := b.elapsed()
+	return func() {
+		if took := int64(b.elapsed() - start); took > b.slowest.Load() {
+			b.slowest.Store(took) // Of two that end at once, either will do.
+		}
+	}
+}
+
 // pace comes before each run. It waits where GitLab's rate limit is nearly used
 // up, and fails once the call should start nothing more.
 func (b *bulk) pace(ctx context.Context) error {
 	clock := b.session.conn.Clock
 	wait := b.session.link.quota.pause(now(clock), readsAtOnce)
+	left := bulkTime - b.elapsed() - max(runTime, time.Duration(b.slowest.Load()))
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case b.elapsed() > bulkTime:
+	case left < 0:
 		return errOutOfTime
 	case b.kept.Load() > mostKept:
 		return Errorf(Invalid, "What the targets so far gave is over %d MiB.", mostKept>>20)
 	case clock == nil || wait == 0:
 		return nil
-	case b.elapsed()+wait > bulkTime:
+	case wait > left:
 		return Errorf(RateLimited, "GitLab's rate limit is nearly used up. Go on in %d s.", int(wait.Seconds())+1)
 	}
 	return clock.Sleep(ctx, wait)
@@ -221,19 +255,26 @@ func (b *bulk) project(entry *Entry, done outcome, value action.JSON, also []str
 type answer struct {
 	outcome
 	err error
+	// part is the masked value before the view, if its text was cut.
+	part action.JSON
 }
 
 // answerOf performs a target's run, and keeps only what the result shows of it.
 func (b *bulk) answerOf(ctx context.Context, r *run) answer {
 	ctx, account := b.session.link.begin(ctx)
 	defer account.Drop()
+	defer b.timeRun()()
 	done, err := r.perform(ctx)
+	var part action.JSON
 	if out := &done.output; err == nil && out.Value != "" {
+		if out.Continue != nil {
+			part = done.masker.Apply(out.Value)
+		}
 		shown, notices := b.project(r.top, done, out.Value, nil)
 		out.Value, out.Notices = shown, append(out.Notices, notices...)
 		b.kept.Add(int64(len(shown)))
 	}
-	return answer{done, err}
+	return answer{done, err, part}
 }
 
 // named puts a target's name at the start of its row. To-dos and tags have a target of their own.

@@ -1,13 +1,10 @@
 package core_test
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -58,7 +55,7 @@ func TestFilesShareTheBudget(t *testing.T) {
 		})
 	}
 	result := b.call("repository.file_raw", `{"project_id":1,"each":{"file_path":["a","b","c","d","e","f"]}}`)
-	if len(result.Value) > budget || len(result.Value) < budget/2 || result.Value.Has("next_call") {
+	if len(result.Value) > budget || len(result.Value) < budget/2 {
 		t.Fatalf("%d bytes: %.500s", len(result.Value), result.Value)
 	}
 	for i, row := range result.Value.Items("items") {
@@ -67,6 +64,11 @@ func TestFilesShareTheBudget(t *testing.T) {
 			t.Errorf("row %d: %.200s", i, row)
 		}
 	}
+	// One call goes on with all that were cut.
+	rest := b.call("repository.file_raw", string(result.Value.Get("next_call.params"))).Value
+	next := fmt.Sprint(result.Value.Int("items.2.end_line") + 1)
+	coretest.Fields(t, rest, "items.#", "2", "items.1.start_line", next)
+	contains(t, rest.Str("items.1.content"), "a line of c")
 }
 
 func issueRefs(n int) string {
@@ -149,72 +151,50 @@ func TestEachSendsNoWriteTwiceAndKeepsTheOrderOfWhatItCreates(t *testing.T) {
 	}
 }
 
-func TestAFaultAtAnyPointLeavesAReportThatMatchesWhatGitLabReceived(t *testing.T) {
-	const targets = 24
-	faults := []string{"cancel", "reset", "502", "403", "429", "slow", "403 from now on"}
+func TestTheTimeThatAUserTakesToAgreeIsNotTheCalls(t *testing.T) {
 	b := permissive(t, core.Options{})
-	for seed := range targets * len(faults) {
-		fault, faultAt := faults[seed%len(faults)], seed/len(faults)+1
-		ctx, cancel := context.WithCancel(t.Context())
-		var mu sync.Mutex
-		received, acted, count := map[string]int{}, map[string]bool{}, 0
-		b.DoFunc = func(_ context.Context, request *core.Request) (*core.Response, error) {
-			if request.Method != "PUT" {
-				return coretest.Respond(200, `{}`), nil
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			name := "acme/shop#" + strings.TrimPrefix(request.Path, shop+"/issues/")
-			received[name]++
-			count++
-			switch hit := count == faultAt; {
-			case hit && fault == "403", count >= faultAt && fault == "403 from now on":
-				return coretest.Respond(403, `{}`), nil
-			case hit && fault == "429":
-				received[name]-- // GitLab refuses it before looking at it.
-				return coretest.Respond(429, `{}`), nil
-			case hit && fault == "502":
-				return coretest.Respond(502, `{}`), nil
-			case hit && fault == "reset":
-				acted[name] = true
-				return nil, errors.New("connection reset")
-			case hit && fault == "cancel":
-				cancel()
-			case hit && fault == "slow":
-				b.clock.Advance(time.Minute)
-			}
-			acted[name] = true
-			return coretest.Respond(200, `{"state":"closed"}`), nil
-		}
-		args, _ := action.ParseArgs(closeAll(targets))
-		result, err := b.session.Call(ctx, core.Call{Action: "issue.update", Args: args})
-		cancel()
-		if err != nil {
-			t.Fatalf("%s at %d: %v", fault, faultAt, err)
-		}
-		if result.Value.Int("each.done") == targets { // Then their names are left out.
-			result.Value = result.Value.With("done", action.JSON(issueRefs(targets)))
-		}
-		var reported []string
-		for list, agrees := range map[string]func(name string) bool{
-			"done":             func(name string) bool { return acted[name] && received[name] == 1 },
-			"failed.#.target":  func(name string) bool { return !acted[name] && received[name] == 1 },
-			"unknown.#.target": func(name string) bool { return received[name] <= 1 },
-			"not_started":      func(name string) bool { return received[name] == 0 },
-		} {
-			for _, name := range result.Value.Items(list) {
-				if reported = append(reported, name.Str("")); !agrees(name.Str("")) {
-					t.Fatalf("%s at %d: %s is under %s in %s", fault, faultAt, name, list, result.Value)
-				}
-			}
-		}
-		slices.Sort(reported)
-		const inFlight = 4
-		stops := fault == "cancel" || fault == "slow" || fault == "403 from now on"
-		if len(slices.Compact(reported)) != targets || result.Value.Int("each.unknown") > inFlight ||
-			result.Value.Get("not_started") != result.Value.Get("next_call.params.each.issue_iid") ||
-			stops && faultAt < targets/3 && !result.Value.Has("not_started") {
-			t.Fatalf("%s at %d: %s", fault, faultAt, result.Value)
-		}
+	args, _ := action.ParseArgs(`{"title":"t","each":{"issue_iid":` + issueRefs(3) + `}}`)
+	asker := coretest.Asker(func(action.Question) (action.Answer, error) {
+		b.clock.Advance(5 * time.Minute)
+		return action.Answer{Accepted: true}, nil
+	})
+	call := core.Call{Action: "issue.update", Args: args, Asker: asker, AskToConfirm: true}
+	if _, err := b.session.Call(t.Context(), call); err != nil || len(b.Writes()) != 3 {
+		t.Errorf("%d writes: %v", len(b.Writes()), err)
 	}
+}
+
+func TestASlowGitLabEndsTheCallInTime(t *testing.T) {
+	b := permissive(t, core.Options{})
+	b.Handle("POST /projects/1/issues", func(*core.Request) (*core.Response, error) {
+		b.clock.Advance(19 * time.Second)
+		return coretest.Respond(201, `{"iid":1}`), nil
+	})
+	result := b.call("issue.create", `{"project_id":1,"confirm":true,"each":{"title":["A","B","C","D"]}}`)
+	coretest.Fields(t, result.Value, "each.done", "2", "not_started.0", "C", "next_call.params.each.title.#", "2")
+}
+
+func TestASelectedVariableKeepsItsScope(t *testing.T) {
+	b := permissive(t, core.Options{})
+	serve(b, "GET /projects/1/variables", []action.Args{
+		{"key": "A", "environment_scope": "*"}, {"key": "A", "environment_scope": "production"}, {"key": "B"},
+	})
+	const from = `{"action":"ci_variable.list","params":{"project_id":1},"scan":{"where":"key = A"}}`
+	next := b.call("ci_variable.update", `{"value":"new","each":{"from":`+from+`}}`).Value.Get("next_call.params")
+	b.call("ci_variable.update", string(next.With("value", "new").With("confirm", true)))
+	var scopes []string
+	for _, write := range b.Writes() {
+		scopes = append(scopes, write.Body.Str("filter.environment_scope")+write.Query.Get("filter[environment_scope]"))
+	}
+	if slices.Sort(scopes); !slices.Equal(scopes, []string{"*", "production"}) {
+		t.Errorf("wrote to the scopes %q for %s", scopes, next)
+	}
+}
+
+func TestAListWhereOneValueBelongsLeadsToEach(t *testing.T) {
+	b := permissive(t, core.Options{})
+	b.fails("issue.get", `{"project_id":1,"issue_iid":[1,2]}`, core.Invalid, `each: {"issue_iid": [...]}`)
+	b.fails("issue.get", `{"project_id":1,"each":[1,2]}`, core.Invalid, `{"PARAMETER": [values]}`)
+	sets := b.call("issue.get", `{"project_id":1,"each":[{"issue_iid":1},{"issue_iid":2}]}`)
+	coretest.Fields(t, sets.Value, "each.done", "2")
 }

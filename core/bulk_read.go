@@ -7,13 +7,16 @@ import (
 	"sync/atomic"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/each"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/parallel"
 )
 
 const (
-	// rowBytes is kept for what a target's row holds beside its text, and leastShare is the least for that text.
-	rowBytes   = 400
-	leastShare = 300
+	// rowBytes is kept for what a target's row holds beside its text.
+	rowBytes = 400
+	// leastShare lets a short file come whole however many there are. The table then comes in parts.
+	leastShare = 1500
 )
 
 // read runs a read for every target, and makes one table of the answers.
@@ -24,6 +27,7 @@ func (b *bulk) read(ctx context.Context, entry *Entry, args bulkArgs, targets []
 	}
 	tally, rows := newTally(targets), []action.JSON{}
 	var notices noticeSet
+	var cut []target
 	for i, a := range answers {
 		out := a.output
 		empty := out.Value == "" || out.Value == "[]" && out.Page.Next() == nil
@@ -37,7 +41,9 @@ func (b *bulk) read(ctx context.Context, entry *Entry, args bulkArgs, targets []
 		}
 		if !shown.IsArray() {
 			if out.Continue != nil {
+				content.RememberCut(b.session.memory.Set, a.part)
 				shown = shown.With("continue_with", out.Continue)
+				cut = append(cut, target{Target: each.Target{Args: targets[i].Args.With(out.Continue)}})
 			}
 			rows = append(rows, named(targets[i].Name, shown))
 		}
@@ -53,7 +59,12 @@ func (b *bulk) read(ctx context.Context, entry *Entry, args bulkArgs, targets []
 		said = slices.Insert(said, 0, "Not complete: the targets under has_more have more pages. scan reads them all.")
 	}
 	done := report{value: tally.addTo("{}", rows), notices: said}
-	tally.goOn(&done, targets, b.session.engine.options.MaxResultBytes)
+	budget := b.session.engine.options.MaxResultBytes
+	if cut != nil && tally.remaining == nil && canList(cut, budget) {
+		done.next = action.Args{"each": listOf(cut)}
+		done.notices = slices.Insert(done.notices, 0, "Not complete: the rows with continue_with are cut.")
+	}
+	tally.goOn(&done, targets, budget)
 	return done, nil
 }
 

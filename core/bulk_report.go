@@ -134,21 +134,24 @@ func (t *tally) addTo(value action.JSON, rows []action.JSON) action.JSON {
 	return value
 }
 
-// goOn says why some of all targets were not started, and gives the call for
-// them if it fits the budget and holds no secret.
+// goOn says why some of all targets were not started, and gives the call for them if it can.
 func (t *tally) goOn(done *report, all []target, budget int) {
 	if t.remaining == nil {
 		return
 	}
 	notice := fmt.Sprintf("Not complete: %d of %d targets were not started. ", len(t.remaining), t.count)
-	holdsSecret := func(of target) bool { return len(secrets(of.Args)) > 0 }
-	switch {
-	case len(fitting(t.remaining, budget/3)) == len(t.remaining) && !slices.ContainsFunc(t.remaining, holdsSecret):
+	if canList(t.remaining, budget) {
 		done.next, notice = action.Args{"each": listOf(t.remaining)}, notice+"next_call is for those alone. "
-	default: // The list under not_started may well be cut.
+	} else { // The list under not_started may well be cut.
 		notice += "Repeat the call for those alone: " + describeEnd(t.remaining, all) + ". "
 	}
 	done.notices = append([]string{notice + reason(t.stop)}, done.notices...)
+}
+
+// canList reports whether a next call for some targets fits the budget and holds no secret.
+func canList(some []target, budget int) bool {
+	holdsSecret := func(of target) bool { return len(secrets(of.Args)) > 0 }
+	return len(fitting(some, budget/3)) == len(some) && !slices.ContainsFunc(some, holdsSecret)
 }
 
 // describeEnd names some of all targets, most of which are the end of the list.

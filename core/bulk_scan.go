@@ -78,6 +78,7 @@ func (s *scanning) readList(ctx context.Context, i int) error {
 	read := func(paging action.Args) (outcome, error) {
 		r := s.bulk.newRun(s.entry, args.With(paging))
 		r.forCode = true
+		defer s.bulk.timeRun()()
 		return r.perform(ctx)
 	}
 	var firstPage action.Args
@@ -173,6 +174,15 @@ func (s *scanning) gaps() []string {
 	return gaps
 }
 
+// listNotices returns what the first page of any list said.
+func (s *scanning) listNotices() []string {
+	var notices noticeSet
+	for _, list := range s.lists {
+		notices.add(list.first.output.Notices...)
+	}
+	return notices.all()
+}
+
 // scanReport runs a scan and shapes its answer.
 func (b *bulk) scanReport(ctx context.Context, entry *Entry, args bulkArgs, targets []target) (report, error) {
 	s, err := b.scan(ctx, entry, args, targets)
@@ -194,9 +204,7 @@ func (b *bulk) scanReport(ctx context.Context, entry *Entry, args bulkArgs, targ
 	notices.add(result.Notices...)
 	rows := append([]action.JSON{}, result.Figures...)
 	rows = append(rows, s.project(result.Items, &notices)...)
-	for _, list := range s.lists {
-		notices.add(list.first.output.Notices...)
-	}
+	notices.add(s.listNotices()...)
 
 	value := action.JSON("{}").With("scan", struct {
 		Scanned  int    `json:"scanned"`

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -168,21 +170,55 @@ func TestScanFollowsAGraphQLCursor(t *testing.T) {
 	coretest.Fields(t, result.Value, "scan.scanned", "2", "scan.matched", "1", "scan.complete", "true")
 }
 
-func TestAScanCannotProbeAMaskedValue(t *testing.T) {
-	answers := func(secret string) (texts []string) {
-		b := newBench(t, core.Options{})
-		b.On("GET /projects/1/variables", 200, `[{"key":"A","value":"m"},{"key":"B","value":"`+secret+`"}]`)
-		for _, query := range []string{
-			`{"where":"value ~ 123"}`, `{"where":"value = 12345678"}`, `{"where":"value > 5"}`,
-			`{"group_by":"value"}`, `{"sort":"value"}`, `{"stats":"value"}`,
-		} {
-			result, err := b.try("ci_variable.list", `{"project_id":1,"scan":`+query+`}`)
-			texts = append(texts, fmt.Sprint(result, err))
-		}
-		return texts
+// probes are scans that would tell whether the value at a path holds guess.
+func probes(path, guess string) (scans []string) {
+	for _, operator := range []string{"=", "!=", "~", "!~", "<", ">="} {
+		condition := fmt.Sprintf(`"%s %s %s"`, path, operator, guess)
+		scans = append(scans, `{"where":`+condition+`}`, `{"stats":`+condition+`}`)
 	}
-	if one, other := answers("12345678"), answers("zebra"); !slices.Equal(one, other) {
-		t.Errorf("the answers tell the secrets apart:\n%q\n%q", one, other)
+	for _, option := range []string{"group_by", "sort", "stats"} {
+		scans = append(scans, fmt.Sprintf(`{%q:%q}`, option, path))
+	}
+	return append(scans, fmt.Sprintf(`{"sort":"-%s","top":1}`, path))
+}
+
+func TestAScanCannotProbeAMaskedValue(t *testing.T) {
+	b := newBench(t, core.Options{})
+	fingerprint := regexp.MustCompile(`\[masked[^]]*\]`) // It tells tokens apart, and is no piece of one.
+	for _, place := range []struct{ id, list, path, item string }{
+		{"ci_variable.list", "variables", "value", `"key":"K","value":"%s"`},
+		{"pipeline.trigger_list", "triggers", "token", `"token":"%s"`},
+		{"project.hook_list", "hooks", "url", `"push_events":true,"url":"https://chat.example.com/%s"`},
+		{"issue.list", "issues", "description", `"description":"Use glpat-%s here"`},
+		{"issue.list", "issues", "author.secret", `"author":{"secret":"%s"}`},
+	} {
+		for seed := range uint64(3) {
+			random := rand.New(rand.NewPCG(seed, 2))
+			low := fmt.Sprintf("1%019d", random.Int64())
+			high, middle := fmt.Sprintf("9%019d", random.Int64()), strings.Repeat("5", 20)
+			guess := []string{low, low[random.IntN(10):][:6], middle}[seed]
+			answers := func(secret string) (texts []string) {
+				list := fmt.Sprintf(`[{"id":1,`+place.item+`},{"id":2,`+place.item+`}]`, middle, secret)
+				b.On("GET /projects/1/"+place.list, 200, list)
+				for _, scan := range probes(place.path, guess) {
+					if strings.Contains(place.item, "glpat") && !strings.Contains(scan, guess) {
+						continue // These go by the fingerprint.
+					}
+					for _, where := range []string{`"project_id":1`, `"each":{"project_id":[1]}`} {
+						result, err := b.try(place.id, `{`+where+`,"scan":`+scan+`}`)
+						texts = append(texts, fingerprint.ReplaceAllString(fmt.Sprint(result, err), "[masked]"))
+					}
+				}
+				return texts
+			}
+			one, other := answers(low), answers(high)
+			for i := range one {
+				if one[i] != other[i] {
+					t.Fatalf("%s of %s can be probed:\n%s\n%s", place.path, place.id, one[i], other[i])
+				}
+			}
+			contains(t, strings.Join(one, ""), "[masked]", "scanned")
+		}
 	}
 }
 

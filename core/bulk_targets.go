@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/each"
@@ -95,6 +96,9 @@ func (b *bulk) selected(
 		const tooMany = "Not complete: %d more targets match than one call takes."
 		notices = append(notices, fmt.Sprintf(tooMany, result.Omitted))
 	}
+	if source.ID != groupProjectsRoute { // How a list took the caller's arguments decides what was selected.
+		notices = append(notices, s.listNotices()...)
+	}
 	targets, err = s.targetsFor(entry, args, result.Items)
 	return targets, notices, err
 }
@@ -103,6 +107,7 @@ func (s *scanning) targetsFor(entry *Entry, args bulkArgs, items []scan.Item) ([
 	given := args.own.With(nil)
 	maps.DeleteFunc(given, func(name string, _ any) bool { return each.IsBlank(args.own.JSON(name)) })
 	mapping := each.Mapping{From: s.entry.spec(), To: entry.spec(), Given: given}
+	mapping.Scoped = slices.ContainsFunc(items, func(item scan.Item) bool { return each.HasScope(item.Whole) })
 	var targets []target
 	seen := map[action.JSON]bool{}
 	for _, item := range items {

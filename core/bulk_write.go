@@ -94,6 +94,7 @@ func (b *bulk) write(ctx context.Context, entry *Entry, args bulkArgs, targets [
 		if err := b.user.agree(ctx, whole, b.call.AskToConfirm); err != nil {
 			return report{}, err
 		}
+		b.started = now(b.session.conn.Clock) // The user may have taken any time to answer.
 	}
 	b.kept.Store(0) // A write that was agreed to is not held up by the size of its plan.
 	b.send(ctx, steps, writesInFlight(entry, whole))

@@ -1,6 +1,8 @@
 package group_test
 
 import (
+	"context"
+	"fmt"
 	"maps"
 	"math"
 	"net/http"
@@ -9,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/groupjobs"
 )
@@ -168,4 +172,56 @@ func TestRotatingAVariable(t *testing.T) {
 		t.Error(done)
 	}
 	d.same("variables", variables(), want)
+}
+
+func TestCriticalVulnerabilities(t *testing.T) {
+	gitlab := coretest.NewGitLab(t)
+	gitlab.GraphQL.DoFunc = func(_ context.Context, operation *core.Operation) (*core.Response, error) {
+		if operation.Variables.Str("groupPath") != "globex" {
+			t.Errorf("asked for %s", operation.Variables)
+		}
+		return coretest.Respond(200, string(groupjobs.VulnerabilityPage(action.Marshal(operation.Variables)))), nil
+	}
+	gitlab.Options.Tier = new(action.Ultimate)
+	d := &demo{T: t, session: gitlab.NewSession()}
+	var want []string
+	for _, v := range groupjobs.Vulnerabilities() {
+		if v.Severity == "CRITICAL" && (v.State == "DETECTED" || v.State == "CONFIRMED") {
+			want = append(want, line(fmt.Sprint("CVE-2099-", v.ID), v.Project))
+		}
+	}
+	byGitLab := d.do(groupjobs.CriticalVulnerabilities)
+	byScan := d.call("vulnerability.list",
+		`{"group_path":"globex","scan":{"where":["severity = critical","state != resolved","state != dismissed"]}}`)
+	for _, result := range []action.JSON{byGitLab, byScan} {
+		d.same("critical", columns(result.Items("items"), "primaryIdentifier.name", "project.fullPath"), want)
+	}
+	coretest.Fields(t, byScan, "scan.scanned", "600")
+}
+
+func TestAShortFileOfEveryProjectComesWhole(t *testing.T) {
+	d := newDemo(t)
+	var want []string
+	for _, project := range d.projects() {
+		if file := d.get(in(project, "/repository/files/Dockerfile/raw?ref=main")); file.Code == http.StatusOK {
+			want = append(want, project+" "+file.Body.String())
+		}
+	}
+	files := d.call("repository.file_get", `{"file_path":"Dockerfile","each":{"projects_in":"globex"}}`)
+	d.same("files", columns(files.Items("items"), "target", "content"), want)
+}
+
+func TestIssuesForEachProject(t *testing.T) {
+	d := newDemo(t)
+	counts := map[string]int{}
+	for _, issue := range d.issues() {
+		project, _, _ := strings.Cut(issue.References.Full, "#")
+		counts[project]++
+	}
+	var want []string
+	for project, count := range counts {
+		want = append(want, line(project, count))
+	}
+	result := d.call("issue.list_group", `{"group_id":"globex","group_by":"project"}`)
+	d.same("counts", columns(result.Items("items"), "project", "count"), want)
 }

@@ -45,7 +45,8 @@ type Source struct {
 // Selects reports whether GitLab has to be asked for the targets.
 func (c Choice) Selects() bool { return c.ProjectsIn != "" || c.From != nil }
 
-const forms = `Give one of {"PARAMETER": [values]}, {"params": [sets of parameters]}, {"projects_in": "group"} ` +
+// Forms is for an error about the shape of an "each".
+const Forms = `Give one of {"PARAMETER": [values]}, {"params": [sets of parameters]}, {"projects_in": "group"} ` +
 	`or {"from": {"action", "params", "scan"}}`
 
 // IsBlank reports whether a value is what a model fills an unused parameter with.
@@ -82,7 +83,7 @@ func WithoutBlanks(given action.Args) action.Args {
 // Parse reads an "each" that has no blank members.
 func Parse(given action.Args) (Choice, error) {
 	if len(given) != 1 {
-		return Choice{}, fmt.Errorf("it has %d members. %s", len(given), forms)
+		return Choice{}, fmt.Errorf("it has %d members. %s", len(given), Forms)
 	}
 	name := slices.Collect(maps.Keys(given))[0]
 	value := given.JSON(name)
@@ -99,7 +100,7 @@ func Parse(given action.Args) (Choice, error) {
 	case name == "from":
 		return parseSource(value)
 	case !value.IsArray():
-		return Choice{}, fmt.Errorf("%.40s wants a list. %s", name, forms)
+		return Choice{}, fmt.Errorf("%.40s wants a list. %s", name, Forms)
 	}
 	items := value.Items("")
 	if len(items) > MostReads {

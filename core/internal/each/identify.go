@@ -16,7 +16,14 @@ type Mapping struct {
 	From, To *param.Spec
 	// Given are the call's own arguments, which no item replaces.
 	Given action.Args
+	// Scoped is set if any of the items HasScope. A variable's key then does not name it alone.
+	Scoped bool
 }
+
+const scope = "environment_scope"
+
+// HasScope reports whether an item is a variable for some environments only.
+func HasScope(item action.JSON) bool { return item.Has("key") && cmp.Or(item.Str(scope), "*") != "*" }
 
 // Target returns the arguments that name an item. Listed are those of the call
 // that listed it, which say where it is if the item does not.
@@ -36,16 +43,15 @@ func (m Mapping) Target(item action.JSON, listed action.Args) (Target, error) {
 		}
 		value := cmp.Or(item.Str(p.Name), m.ownIdentifier(p, item), listed.Str(p.Name))
 		if value == "" && p.Required {
-			return Target{}, fmt.Errorf("the items of %s give no %s for %s. List the targets in each.params instead",
-				m.From.Action.ID, p.Name, m.To.Action.ID)
+			return Target{}, fmt.Errorf("the selected items give no %s for %s. "+
+				"Give it as a parameter, or list the targets in each.params", p.Name, m.To.Action.ID)
 		}
 		if value != "" {
 			args = args.With(p.Name, value)
 		}
 	}
 	if args == "{}" {
-		const nothing = "the items of %s name nothing that %s still needs"
-		return Target{}, fmt.Errorf(nothing, m.From.Action.ID, m.To.Action.ID)
+		return Target{}, fmt.Errorf("the selected items name nothing that %s still needs", m.To.Action.ID)
 	}
 	parsed, err := action.ParseArgs(string(args))
 	return Target{nameOf(args), parsed}, err
@@ -56,8 +62,12 @@ func (m Mapping) identifies(p action.Param) bool {
 	if p.Hidden {
 		return false
 	}
+	variables := m.To.Route().Variables()
+	if p.Name == scope {
+		return m.Scoped && slices.Contains(variables, "key")
+	}
 	isNumber := strings.HasSuffix(p.Name, "iid") || strings.HasSuffix(p.Name, "_id")
-	return slices.Contains(m.To.Route().Variables(), p.Name) || p.Required && isNumber
+	return slices.Contains(variables, p.Name) || p.Required && isNumber
 }
 
 func fullReference(item action.JSON) string {

@@ -51,11 +51,11 @@ var operators = []string{"!=", "!~", "<=", ">=", "==", "=", "<", ">", "~"}
 
 var joined = lazy.Regexp(`(?i)\s(and|or|&&|\|\|)\s+[\w.]+\s*[=!<>~]`)
 
-func (q *Query) condition(text string, now time.Time) (*condition, error) {
+func (q *Query) condition(text string) (*condition, error) {
 	at := strings.IndexAny(text, operatorStart)
 	i := slices.IndexFunc(operators, func(op string) bool { return at > 0 && strings.HasPrefix(text[at:], op) })
-	if i < 0 {
-		return nil, fmt.Errorf("%.100q must be a path, one of = != < <= > >= ~, and a value", text)
+	if i < 0 || text[0] == '{' {
+		return nil, fmt.Errorf("%.100q must be a path, one of = != < <= > >= ~ (contains), and one value", text)
 	}
 	c := &condition{text: text}
 	c.operator, c.negated = strings.CutPrefix(strings.Replace(operators[i], "==", "=", 1), "!")
@@ -63,7 +63,7 @@ func (q *Query) condition(text string, now time.Time) (*condition, error) {
 	if c.operand, err = q.operand(strings.TrimSpace(text[:at])); err != nil {
 		return nil, err
 	}
-	if err := c.setValue(strings.TrimSpace(text[at+len(operators[i]):]), now); err != nil {
+	if err := c.setValue(strings.TrimSpace(text[at+len(operators[i]):]), q.now); err != nil {
 		return nil, fmt.Errorf("in %.100q, %w", text, err)
 	}
 	return c, nil
@@ -74,7 +74,8 @@ func (c *condition) setValue(value string, now time.Time) error {
 	switch {
 	case quoted:
 	case joined().MatchString(value):
-		return fmt.Errorf("give each condition as an item of the list. All must hold")
+		return fmt.Errorf("give each condition as an item of the list. All must hold. " +
+			"For one value or another, rule out the rest with !=, or use group_by")
 	case value != "" && strings.ContainsAny(value[:1], "=<>[{"):
 		return fmt.Errorf("put a value that starts with %s in quotes. A condition takes one value", value[:1])
 	}
@@ -96,6 +97,8 @@ func (c *condition) setValue(value string, now time.Time) error {
 	switch {
 	case c.isNull && c.operator != "=":
 		return fmt.Errorf("null goes with = and != only")
+	case c.operand.minus != nil && !c.isNull && !c.isNumber:
+		return fmt.Errorf("a date minus a date is a number of hours, such as 48")
 	case c.orders() && dateErr != nil:
 		return fmt.Errorf("%s wants a number or a date: %w", c.operator, dateErr)
 	}

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -35,13 +34,13 @@ var (
 	conditionColumns = []string{"matching", "share"}
 )
 
-func (q *Query) setStats(text string, now time.Time) (err error) {
+func (q *Query) setStats(text string) (err error) {
 	switch {
-	case strings.EqualFold(text, "count"):
+	case text == "count":
 		q.count = true
 	case strings.ContainsAny(text, operatorStart):
 		q.stats = &measure{}
-		q.stats.condition, err = q.condition(text, now)
+		q.stats.condition, err = q.condition(text)
 	default:
 		q.stats = &measure{}
 		q.stats.operand, err = q.operand(text)

@@ -18,6 +18,8 @@ type operand struct {
 	path   *path
 	period string
 	minus  *path
+	// now stands in for the path of that name in a difference.
+	now gjson.Result
 }
 
 // path is a dotted path, with what the items so far have shown of it.
@@ -31,8 +33,8 @@ type path struct {
 var periods = []string{"day", "week", "month"}
 
 func (q *Query) operand(text string) (*operand, error) {
-	o := &operand{text: text}
-	left, right, isDifference := strings.Cut(text, "-")
+	o := &operand{text: text, now: gjson.Result{Type: gjson.String, Str: q.now.Format(time.RFC3339)}}
+	left, right, isDifference := strings.Cut(strings.Trim(text, "()"), "-")
 	left, period, isPeriod := strings.Cut(left, ":")
 	o.period = strings.ToLower(strings.TrimSpace(period))
 	if isPeriod && (isDifference || !slices.Contains(periods, o.period)) {
@@ -67,10 +69,10 @@ func (o *operand) paths() []*path {
 
 // values returns the operand's values in an item, without null and empty ones.
 func (o *operand) values(item gjson.Result) []gjson.Result {
-	values := o.path.collect(nil, item, 0)
+	values := o.read(o.path, item)
 	switch {
 	case o.minus != nil:
-		others := o.minus.collect(nil, item, 0)
+		others := o.read(o.minus, item)
 		if len(values) == 0 || len(others) == 0 {
 			return nil
 		}
@@ -89,6 +91,23 @@ func (o *operand) values(item gjson.Result) []gjson.Result {
 		}
 	}
 	return values
+}
+
+// read knows two paths that GitLab's items lack: now, and the project of an
+// issue or a merge request, which has only a number for it.
+func (o *operand) read(p *path, item gjson.Result) []gjson.Result {
+	if p.text == "now" && o.minus != nil {
+		p.found = true
+		return []gjson.Result{o.now}
+	}
+	if p.text == "project" && !item.Get("project").Exists() {
+		reference := item.Get("references.full").Str
+		if end := strings.IndexAny(reference, "#!"); end > 0 {
+			p.found = true
+			return []gjson.Result{{Type: gjson.String, Str: reference[:end]}}
+		}
+	}
+	return p.collect(nil, item, 0)
 }
 
 // startOf names a day by its date, a week by its Monday, and a month as 2026-03.

@@ -42,6 +42,8 @@ type Query struct {
 	top   int
 	// operands are all that the query reads from an item.
 	operands []*operand
+	// now is what relative dates count from.
+	now time.Time
 }
 
 type order struct {
@@ -53,9 +55,9 @@ type order struct {
 
 // Parse reads a query, which is a JSON object. Relative dates count from now.
 func Parse(text action.JSON, now time.Time) (*Query, error) {
-	q := &Query{}
+	q := &Query{now: now}
 	for name, value := range text.Members() {
-		if err := q.set(strings.ToLower(name), value, now); err != nil {
+		if err := q.set(optionName(name), value); err != nil {
 			return nil, fmt.Errorf("%.40s: %w", name, err)
 		}
 	}
@@ -72,11 +74,11 @@ func Parse(text action.JSON, now time.Time) (*Query, error) {
 	return q, nil
 }
 
-func (q *Query) set(name string, value action.JSON, now time.Time) (err error) {
+func (q *Query) set(name string, value action.JSON) (err error) {
 	switch name {
 	case "where":
 		err = forTexts(conditionTexts(value), mostConditions, func(text string) error {
-			c, err := q.condition(text, now)
+			c, err := q.condition(conditionText(text))
 			q.where = append(q.where, c)
 			return err
 		})
@@ -87,7 +89,11 @@ func (q *Query) set(name string, value action.JSON, now time.Time) (err error) {
 			return err
 		})
 	case "stats":
-		err = forTexts(texts(value), 1, func(text string) error { return q.setStats(text, now) })
+		err = forTexts(statsTexts(texts(value)), 1, q.setStats)
+	case "count":
+		if q.count = true; value.Str("") != "true" {
+			err = errors.New("there is no such option. group_by counts the items of each value")
+		}
 	case "sort":
 		err = forTexts(commaList(value), mostKeys, func(text string) error {
 			q.sort = append(q.sort, parseOrder(text))
@@ -140,7 +146,8 @@ func parseOrder(text string) order {
 			name, descending = name[:i], word == "desc"
 		}
 	}
-	return order{name: strings.TrimSpace(strings.TrimPrefix(name, "+")), descending: descending}
+	name = strings.TrimSpace(strings.TrimPrefix(name, "+"))
+	return order{name: columnName(name), descending: descending}
 }
 
 // texts reads a list of texts, which may itself have come as text, or one text.
@@ -174,7 +181,7 @@ func conditionTexts(value action.JSON) []string {
 	}
 	var all []string
 	for name, member := range value.Members() {
-		all = append(all, name+" = "+string(member))
+		all = append(all, name+" = "+valueText(member))
 	}
 	return all
 }

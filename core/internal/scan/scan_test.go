@@ -19,6 +19,7 @@ const issues action.JSON = `[
  "assignees":[{"username":"ana"}],"milestone":{"title":"1.1"},"due_date":"2026-04-01",
  "created_at":"2026-03-02T00:00:00.000Z","closed_at":"2026-03-03T13:00:00+01:00"},
 {"id":3,"title":"a = b and c","state":"opened","labels":["bug"],"weight":null,"draft":false,
+ "references":{"full":"acme/web#3"},
  "assignees":[],"milestone":null,"due_date":null,"created_at":"2026-02-10T08:00:00Z","closed_at":null}]`
 
 func scanned(query string) (string, error) {
@@ -51,6 +52,9 @@ func TestConditions(t *testing.T) {
 		"created_at < 30 days ago": "a", "due_date <= today": "C", "due_date > 2026-03-20T12:00:00Z": "A",
 		"labels = “bug”": "Ca", "labels = `cart`": "C", `labels = ~"Cart"`: "C", "assignees = @bo": "C",
 		"assignees = '@bo'": "", "milestone = %1.1": "A", ".assignees[].username = bo": "C",
+		"assignees is null": "a", "labels IS NOT EMPTY": "Ca", "labels == []": "A", "labels <> bug": "A",
+		"assignees != (none)": "CA", `{"field":"title","operator":"~","value":"b and c"}`: "a",
+		"now - created_at > 500": "a", "(due_date - now) > 0": "A", "project = acme/web": "a",
 		"closed_at - created_at = 36": "A", "created_at:month = 2026-02": "a",
 	} {
 		if got, err := scanned(`{"where":[` + string(action.Marshal(condition)) + `]}`); got != want || err != nil {
@@ -81,6 +85,20 @@ func TestRowsAndFigures(t *testing.T) {
 	}
 }
 
+func TestOtherSpellingsGiveTheSameAnswer(t *testing.T) {
+	for other, ours := range map[string]string{
+		`{"filter":{"state":"opened"},"count":true}`:                            `{"where":"state = opened","stats":"count"}`,
+		`{"groupBy":"state","stats":"COUNT(*)"}`:                                `{"group_by":"state"}`,
+		`{"order_by":"weight DESC","limit":1}`:                                  `{"sort":"-weight","top":1}`,
+		`{"stats":["count","avg(weight)","max(weight)","median"],"sort":"avg"}`: `{"stats":"weight"}`,
+	} {
+		got, err := scanned(other)
+		if want, _ := scanned(ours); got != want || got == "" || err != nil {
+			t.Errorf("%s: got %s (%v), want %s", other, got, err, want)
+		}
+	}
+}
+
 func TestAMistakeIsAnErrorAndNeverAnEmptyAnswer(t *testing.T) {
 	for query, want := range map[string]string{
 		`{"where":"label = bug"}`:                               "Did you mean labels? The items have: assignees",
@@ -96,7 +114,11 @@ func TestAMistakeIsAnErrorAndNeverAnEmptyAnswer(t *testing.T) {
 		`{"group_by":"created_at:year"}`:                        ":day, :week or :month",
 		`{"group_by":"state","stats":"weight","sort":"weight"}`: "They have: state, count, min",
 		`{"max_items":100001}`:                                  "from 1 to 100000",
-		`{"limit":5}`:                                           "There are: where",
+		`{"where":"closed_at - created_at > 2 days"}`:           "number of hours",
+		`{"where":[{"labels":"a=b"}]}`:                          "must be a path",
+		`{"count":"state"}`:                                     "group_by counts",
+		`{"stats":["weight","id"]}`:                             "at most 1",
+		`{"having":5}`:                                          "There are: where",
 	} {
 		if got, err := scanned(query); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %q (%v), want an error with %q", query, got, err, want)

@@ -40,6 +40,8 @@ var (
 		`{` + everyProject + `,"scan":{"where":["expires_at < in 30 days"]}}`}
 	OldImage = Job{"Projects on an old image", "repository.file_raw",
 		`{"file_path":"Dockerfile",` + everyProject + `,"scan":{"where":["content ~ FROM node:16"]}}`}
+	CriticalVulnerabilities = Job{"Open critical vulnerabilities", "vulnerability.list",
+		`{"group_path":"globex","severity":["CRITICAL"],"state":["DETECTED","CONFIRMED"],"scan":true}`}
 	CloseStale = Job{"Label and close the stale issues", "issue.update",
 		`{"state_event":"close","add_labels":"stale","each":{"from":{"action":"issue.list_group",` +
 			`"params":{"group_id":"globex","state":"opened"},"scan":{"where":["updated_at < 90 days ago"]}}}}`}
@@ -54,5 +56,5 @@ var (
 // All has the questions before the changes.
 var All = []Job{
 	BugsByAssignee, TimeToMerge, SlowestJobs, FlakiestJobs, Unprotected, ExpiringTokens, OldImage,
-	CloseStale, MoveMilestone, RotateVariable,
+	CriticalVulnerabilities, CloseStale, MoveMilestone, RotateVariable,
 }
