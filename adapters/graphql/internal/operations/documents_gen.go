@@ -53,6 +53,8 @@ func Document(name string) string {
 		return "query IssueTimelogs ($projectPath: ID!, $issueIid: String!, $first: Int, $after: String) { project(fullPath: $projectPath) { issue(iid: $issueIid) { timelogs(first: $first, after: $after) { nodes { ... Timelog } pageInfo { hasNextPage endCursor } } } } } fragment Timelog on Timelog { id spentAt timeSpent summary user { username } issue { title reference(full: true) } mergeRequest { title reference(full: true) } }"
 	case "LabelLookup":
 		return "query LabelLookup ($fullPath: ID!, $title: String!) { project(fullPath: $fullPath) { labels(searchTerm: $title, includeAncestorGroups: true) { nodes { id title } } } group(fullPath: $fullPath) { labels(searchTerm: $title, includeAncestorGroups: true, onlyGroupLabels: true) { nodes { id title } } } }"
+	case "MergeChecks":
+		return "query MergeChecks ($projectPath: ID!, $mergeRequestIid: String!) { project(fullPath: $projectPath) { mergeRequest(iid: $mergeRequestIid) { mergeabilityChecks { identifier status } } } }"
 	case "MergeRequestTimelogs":
 		return "query MergeRequestTimelogs ($projectPath: ID!, $mergeRequestIid: String!, $first: Int, $after: String) { project(fullPath: $projectPath) { mergeRequest(iid: $mergeRequestIid) { timelogs(first: $first, after: $after) { nodes { ... Timelog } pageInfo { hasNextPage endCursor } } } } } fragment Timelog on Timelog { id spentAt timeSpent summary user { username } issue { title reference(full: true) } mergeRequest { title reference(full: true) } }"
 	case "NoteCreate":
