@@ -38,7 +38,8 @@ func Flow(thing, plain string, fields ...action.Param) action.Func {
 			}
 		}
 		env.Progress(2, 3, "Asking for confirmation")
-		if confirmation, err := env.Ask(ctx, action.Question{Key: "create", Message: summary}); err != nil || !confirmation.Accepted {
+		confirmation, err := env.Ask(ctx, action.Question{Key: "create", Message: summary})
+		if err != nil || !confirmation.Accepted {
 			return stopped(plain, err)
 		}
 		env.Progress(3, 3, "Creating the "+thing)
@@ -49,7 +50,8 @@ func Flow(thing, plain string, fields ...action.Param) action.Func {
 func stopped(plain string, err error) (action.Output, error) {
 	switch {
 	case err == nil:
-		err = core.Errorf(core.Unconfirmed, "Nothing was created: the form was declined, by the user or by a client that did not show it.")
+		err = core.Errorf(core.Unconfirmed,
+			"Nothing was created: the form was declined, by the user or by a client that did not show it.")
 	case core.ErrorCode(err) == core.Unconfirmed: // nobody can be asked, which confirm does not mend
 		err = core.Errorf(core.Unavailable, "This client cannot show forms.")
 	case core.ErrorCode(err) == core.Internal:

@@ -12,10 +12,22 @@ import (
 
 func TestFlows(t *testing.T) {
 	for _, c := range []struct{ id, plain, params, path, answer string }{
-		{"issue_create", "issue.create", `{"project_id":7}`, "/projects/7/issues", `{"title":"T","description":"D","confidential":true}`},
-		{"mr_create", "merge_request.create", `{"project_id":7}`, "/projects/7/merge_requests", `{"title":"T","source_branch":"a","target_branch":"b","squash":false}`},
-		{"release_create", "release.create", `{"project_id":7}`, "/projects/7/releases", `{"name":"T","tag_name":"v1"}`},
-		{"project_create", "project.create", `{}`, "/projects", `{"name":"T","visibility":"private","initialize_with_readme":true}`},
+		{
+			"issue_create", "issue.create", `{"project_id":7}`, "/projects/7/issues",
+			`{"title":"T","description":"D","confidential":true}`,
+		},
+		{
+			"mr_create", "merge_request.create", `{"project_id":7}`, "/projects/7/merge_requests",
+			`{"title":"T","source_branch":"a","target_branch":"b","squash":false}`,
+		},
+		{
+			"release_create", "release.create", `{"project_id":7}`, "/projects/7/releases",
+			`{"name":"T","tag_name":"v1"}`,
+		},
+		{
+			"project_create", "project.create", `{}`, "/projects",
+			`{"name":"T","visibility":"private","initialize_with_readme":true}`,
+		},
 	} {
 		g, id := coretest.NewGitLab(t), "interactive."+c.id
 		g.On("POST "+c.path, 201, `{"id":1}`)

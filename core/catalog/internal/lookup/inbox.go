@@ -21,18 +21,22 @@ func Inbox(ctx context.Context, env action.Env, args action.Args) (action.Output
 	section := func(target, scope string, more action.Args) *workflow.Read {
 		return &workflow.Read{Target: target, Args: open.With(more).With(action.Args{"scope": scope})}
 	}
-	names := []string{"review_requests", "authored_merge_requests", "assigned_merge_requests", "assigned_issues", "todos"}
+	names := []string{
+		"review_requests", "authored_merge_requests", "assigned_merge_requests", "assigned_issues", "todos",
+	}
+	byOthers := action.Args{"not": map[string]any{"author_id": me.Value.Int("id")}}
 	reads := []*workflow.Read{
 		section("merge_request.list_global", "all", action.Args{"reviewer_username": me.Value.Str("username")}),
 		section("merge_request.list_global", "created_by_me", nil),
-		section("merge_request.list_global", "assigned_to_me", action.Args{"not": map[string]any{"author_id": me.Value.Int("id")}}),
+		section("merge_request.list_global", "assigned_to_me", byOthers),
 		section("issue.list_all", "assigned_to_me", nil),
 		{Target: "user.todo_list", Args: args.Only("per_page")},
 	}
 	workflow.Together(ctx, env, reads...)
 
 	var out action.Output
-	totals, sections := action.JSON("{}"), action.JSON("{}").With("username", me.Value.Str("username")).With("totals", "")
+	totals := action.JSON("{}")
+	sections := action.JSON("{}").With("username", me.Value.Str("username")).With("totals", "")
 	for i, read := range reads {
 		if read.Err != nil {
 			out.Notices = append(out.Notices, fmt.Sprintf("%s could not be read: %v", names[i], read.Err))

@@ -14,7 +14,8 @@ func remote(url string) string { return string(action.Marshal(action.Args{"remot
 func TestRemotes(t *testing.T) {
 	g := coretest.NewGitLab(t)
 	g.URL = "https://git.example.com:8443/gitlab"
-	g.On("GET /projects/acme%2Fweb%2Fshop", 200, `{"id":7,"path_with_namespace":"acme/web/shop"}`).On("GET /projects/gitlab%2Fshop", 200, `{"id":9}`)
+	g.On("GET /projects/acme%2Fweb%2Fshop", 200, `{"id":7,"path_with_namespace":"acme/web/shop"}`)
+	g.On("GET /projects/gitlab%2Fshop", 200, `{"id":9}`)
 	for url, want := range map[string]int{
 		"git@git.example.com:acme/web/shop.git":                            7,
 		"GIT.example.com:/acme/web/shop":                                   7,
@@ -34,7 +35,8 @@ func TestRemotes(t *testing.T) {
 		"https://ana:secret@other.example.com/acme/web/shop.git", "git@other.example.com:acme/web/shop.git",
 		"https://ana:secret%@git.example.com/acme/shop", "https://git.example.com/gitlab/acme", "origin",
 	} {
-		if _, err := g.Try("discover_project.resolve", remote(url)); core.ErrorCode(err) != core.Invalid || strings.Contains(err.Error(), "secret") {
+		_, err := g.Try("discover_project.resolve", remote(url))
+		if core.ErrorCode(err) != core.Invalid || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q: %v", url, err)
 		}
 	}
@@ -55,14 +57,20 @@ func TestStatusAnswersWithWhatItCanRead(t *testing.T) {
 func TestInbox(t *testing.T) {
 	g := coretest.NewGitLab(t)
 	g.Handle("GET /merge_requests", func(r *core.Request) (*core.Response, error) {
-		title := r.Query.Get("state") + " " + r.Query.Get("scope") + " " + r.Query.Get("reviewer_username") + r.Query.Get("not[author_id]")
+		person := r.Query.Get("reviewer_username") + r.Query.Get("not[author_id]")
+		title := r.Query.Get("state") + " " + r.Query.Get("scope") + " " + person
 		return coretest.Respond(200, `[{"title":"`+title+`","description":"long"}]`), nil
 	})
 	g.On("GET /issues", 200, `[{"title":"Bug"}]`, "x-total", "31", "x-page", "1", "x-next-page", "2")
 	got := g.Call("user.inbox", "", "todos could not be read", "call issue.list_all")
 	for path, want := range map[string]string{
-		"review_requests.0.title": "opened all ana", "authored_merge_requests.0.title": "opened created_by_me ", "assigned_merge_requests.0.title": "opened assigned_to_me 1",
-		"totals.assigned_issues": "31", "totals.review_requests": "1", "totals.todos": "", "review_requests.0.description": "",
+		"review_requests.0.title":         "opened all ana",
+		"authored_merge_requests.0.title": "opened created_by_me ",
+		"assigned_merge_requests.0.title": "opened assigned_to_me 1",
+		"totals.assigned_issues":          "31",
+		"totals.review_requests":          "1",
+		"totals.todos":                    "",
+		"review_requests.0.description":   "",
 	} {
 		if got.Str(path) != want {
 			t.Errorf("%s is not %q in %s", path, want, got)
@@ -72,7 +80,8 @@ func TestInbox(t *testing.T) {
 
 func TestCodeSearch(t *testing.T) {
 	g := coretest.NewGitLab(t)
-	g.On("GET /search", 400, `{"error":"scope does not have a valid value"}`).On("GET /projects/7/search", 200, `[{"path":"a.go","data":"parse()"}]`)
+	g.On("GET /search", 400, `{"error":"scope does not have a valid value"}`)
+	g.On("GET /projects/7/search", 200, `[{"path":"a.go","data":"parse()"}]`)
 	g.Fail("search.code", `{"query":"parse"}`, core.Invalid, "Pass project_id")
 	g.Call("search.code", `{"query":"parse","project_id":7}`, "a.go")
 	g.Call("search.issues", `{"query":"parse","project_id":7,"search_fields":"title"}`)

@@ -25,12 +25,14 @@ func Status(ctx context.Context, env action.Env, _ action.Args) (action.Output, 
 	}
 	out := action.Output{Value: action.JSON("{}").With("status", "ok")}
 	if metadata.Err == nil {
-		out.Value = out.Value.With("gitlab_version", metadata.Value.Get("version")).With("enterprise", metadata.Value.Get("enterprise"))
+		out.Value = out.Value.With("gitlab_version", metadata.Value.Get("version"))
+		out.Value = out.Value.With("enterprise", metadata.Value.Get("enterprise"))
 	} else {
 		out.Notices = append(out.Notices, "The version could not be read: "+metadata.Err.Error())
 	}
 	if user.Err == nil {
-		out.Value = out.Value.With("username", user.Value.Get("username")).With("user_id", user.Value.Get("id")).With("is_admin", user.Value.Bool("is_admin"))
+		out.Value = out.Value.With("username", user.Value.Get("username")).With("user_id", user.Value.Get("id"))
+		out.Value = out.Value.With("is_admin", user.Value.Bool("is_admin"))
 	} else {
 		out.Notices = append(out.Notices, "The user could not be read: "+user.Err.Error())
 	}
