@@ -27,6 +27,9 @@ var enterpriseOnly = regexp.MustCompile(`(?i)weight|healthStatus|color|iteration
 // paidParams are those of Free actions that need a paid tier.
 var paidParams = []string{"weight", "health_status", "color", "iteration_id", "status"}
 
+// leftOut only shape the result, or exclude other parameters.
+var leftOut = []string{"fields", "continue_from", "parent_id", "clear", "edits", "source_branch"}
+
 var dateName = regexp.MustCompile(`_(date|after|before)$`)
 
 func isGraphQL(route string) bool {
@@ -127,7 +130,9 @@ func TestEveryActionFitsTheSchema(t *testing.T) {
 	unsent := map[string]bool{}
 	for _, a := range graphQLActions() {
 		for _, route := range slices.Concat([]string{a.Route, a.Paid}, a.Uses, a.MayUse) {
-			unsent[route] = true
+			if isGraphQL(route) {
+				unsent[route] = true
+			}
 		}
 	}
 	delete(unsent, "QUERY WorkItemTypesOlder") // Only an old release is sent it.
@@ -153,8 +158,7 @@ func TestEveryActionFitsTheSchema(t *testing.T) {
 					return p.Required || a.AnyOf != nil && p.Name == a.AnyOf[0][0]
 				})
 				all := sampleArgs(entry.Params(), func(p action.Param) bool {
-					// parent_id, clear and edits exclude other parameters.
-					return !slices.Contains([]string{"fields", "continue_from", "parent_id", "clear", "edits"}, p.Name) &&
+					return !slices.Contains(leftOut, p.Name) &&
 						(tier > action.Free || !slices.Contains(paidParams, p.Name))
 				})
 				trials := []action.Args{required, all}
@@ -180,7 +184,7 @@ func TestEveryActionFitsTheSchema(t *testing.T) {
 			})
 		}
 	}
-	if delete(unsent, ""); len(unsent) > 0 && !t.Failed() {
+	if len(unsent) > 0 && !t.Failed() {
 		t.Errorf("declared and never sent: %v", slices.Sorted(maps.Keys(unsent)))
 	}
 }

@@ -39,7 +39,8 @@ func TestOnlyTheGivenArgumentsAreSent(t *testing.T) {
 
 	const update = `{"workItemId":"1","milestoneWidget":{"milestoneId":null},"title":null}`
 	body, _, _ = post(t, core.Operation{Name: "WorkItemUpdatePaid", Variables: update})
-	coretest.Has(t, body.Str("query"), "milestoneWidget:$milestoneWidget", "title:$title", "!StatusInput", "!colorWidget")
+	coretest.Has(t, body.Str("query"),
+		"milestoneWidget:$milestoneWidget", "title:$title", "!StatusInput", "!colorWidget")
 }
 
 func TestAFieldThatGitLabLacksIsLeftOutAndNamed(t *testing.T) {
@@ -71,7 +72,7 @@ func TestNothingIsSentAgainThatRanOrCannotRun(t *testing.T) {
 		"it ran":                 lacksField.With("data", action.JSON(`{"workItemUpdate":null}`)),
 		"it failed as it ran":    `{"errors":[{"message":"Internal server error"}]}`,
 		"the mutation is newer":  refusal("undefinedField", "No field", name, "workItemUpdate"),
-		"an argument is newer":   refusal("argumentNotAccepted", "No argument", name, "workItemUpdate", "input", "title"),
+		"an argument is newer":   refusal("argumentNotAccepted", "No argument", name, "workItemUpdate", "input"),
 		"the answer is cut":      lacksField[:len(lacksField)-1],
 		"the answer is long too": lacksField.With("extensions", strings.Repeat("x", 1<<20)),
 	} {

@@ -42,11 +42,16 @@ func operations() map[string]operation {
 		"GroupTimelogs":        {resolve: timelogsOf("group", "groups", "groupPath")},
 		"UserTimelogs":         {resolve: timelogsOf("user", "users", "username")},
 		"TimelogCreate":        {resolve: createTimelog},
+
+		"Vulnerabilities":          {resolve: vulnerabilityReport("project", vulnerabilityRows)},
+		"GroupVulnerabilities":     {resolve: vulnerabilityReport("group", vulnerabilityRows)},
+		"VulnerabilityCounts":      {resolve: vulnerabilityReport("project", vulnerabilityCounts)},
+		"GroupVulnerabilityCounts": {resolve: vulnerabilityReport("group", vulnerabilityCounts)},
 	}
 }
 
-// GraphQL returns the port for work items and time logs. It refuses every other
-// operation and says why.
+// GraphQL returns the port for work items, time logs and vulnerabilities. It
+// refuses every other operation and says why.
 func (g *GitLab) GraphQL() core.GraphQL { return graphQL{g} }
 
 type graphQL struct{ gitlab *GitLab }
@@ -109,5 +114,6 @@ func connection(nodes []record, variables record) record {
 	}
 	end := min(start+size, len(nodes))
 	endCursor := base64.RawURLEncoding.EncodeToString([]byte(strconv.Itoa(end)))
-	return record{"nodes": nodes[start:end], "pageInfo": record{"hasNextPage": end < len(nodes), "endCursor": endCursor}}
+	pageInfo := record{"hasNextPage": end < len(nodes), "endCursor": endCursor}
+	return record{"nodes": nodes[start:end], "pageInfo": pageInfo}
 }

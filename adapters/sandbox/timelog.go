@@ -25,7 +25,9 @@ var workUnits = []struct {
 	seconds int
 }{{"mo", 160 * 3600}, {"w", 40 * 3600}, {"d", 8 * 3600}, {"h", 3600}, {"m", 60}, {"s", 1}}
 
-var durationPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+(?:\.\d+)?) ?(mo|[wdhms]|$)`) })
+var durationPart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\d+(?:\.\d+)?) ?(mo|[wdhms]|$)`)
+})
 
 // parseDuration reads "1h 30m" or "-2d", takes a bare number for hours, and gives 0 for anything else.
 func parseDuration(text string) int {
@@ -167,7 +169,7 @@ func timelogsOf(field, kind, keyVariable string) resolver {
 			person, on := log.text("user.username"), day(log.text("spentAt"))
 			return first <= on && on <= final && strings.EqualFold(person, cmp.Or(variables.text("username"), person))
 		})
-		order := cmp.Or(variables.text("sort"), "SPENT_AT_ASC")
+		order := cmp.Or(variables.text("sort"), "SPENT_AT_DESC") // the default that the operations declare
 		slices.SortStableFunc(logs, func(a, b record) int {
 			if strings.HasPrefix(order, "TIME_SPENT") {
 				return a.number("timeSpent") - b.number("timeSpent")

@@ -95,7 +95,8 @@ func allowedStatuses(root *node, variables record) (record, error) {
 		allowed = append(allowed, record{"id": statusID(i), "name": status.name})
 	}
 	return atWorkItem(root, variables, func(*node) record {
-		return record{"workItemType": record{"name": "Issue", "widgetDefinitions": []record{{"allowedStatuses": allowed}}}}
+		widgets := []record{{"allowedStatuses": allowed}}
+		return record{"workItemType": record{"name": "Issue", "widgetDefinitions": widgets}}
 	})
 }
 
@@ -180,7 +181,8 @@ func (n *node) changesIn(variables record) (record, error) {
 	}
 	ids := func(name string) []string { return each(inputs.texts(name), plainID) }
 	labels := func(name string) []string {
-		return each(where(n.parent.inherited("labels"), "id", ids(name)...), func(l *node) string { return l.text("name") })
+		found := where(n.parent.inherited("labels"), "id", ids(name)...)
+		return each(found, func(l *node) string { return l.text("name") })
 	}
 	changes := record{}
 	for name, value := range inputs {

@@ -59,7 +59,7 @@ var issueWorkItemActions = []action.Action{
 		Summary: "Show one work item with its status, description, assignees, labels, dates, parent, child tasks and linked items", View: workItemView, Next: list{"issue.work_item_update"}},
 	{ID: "issue.work_item_list", Tool: "gitlab_list_work_items", Route: "QUERY WorkItems", Paid: "QUERY WorkItemsPaid", OlderRoute: "QUERY WorkItemsOlder", Pick: "*.workItems",
 		Summary: "List or search the work items of a project or group (tasks, issues, incidents, OKRs) by type, state, label or person", View: workItemView, Next: list{"issue.work_item_get"},
-		Params: params{workItemStates}},
+		Params: params{workItemStates, {Name: "include_descendants", Doc: "false leaves out a group's subgroups and projects"}}, Run: workitem.List},
 	{ID: "issue.work_item_saved_view_create", Tool: "gitlab_work_item_saved_view_create", Route: "MUTATION SavedViewCreate", Pick: "workItemSavedViewCreate.savedView",
 		Summary: "Save a set of work item filters and a sort order as a named view", View: wholeView, Next: list{"issue.work_item_saved_view_list"},
 		Params: params{{Name: "filters", Optional: true}, {Name: "display_settings", Optional: true}, formerPrivate}, Run: workitem.CreateSavedView,

@@ -8,6 +8,9 @@ import (
 // newSnippet makes a snippet private unless the caller says otherwise.
 var newSnippet = params{{Name: "visibility", Default: "private"}}
 
+// latestSnippet spares callers the name of a snippet's branch, which no field of it shows.
+var latestSnippet = params{{Name: "ref", Default: "HEAD"}}
+
 var publishesSnippet = effects{
 	exposes("the snippet to people who are not signed in").If("visibility", "public"),
 	exposes("the snippet to every user of the instance").If("visibility", "internal"),
@@ -23,9 +26,9 @@ var snippetActions = []action.Action{
 	{ID: "snippet.get", Tool: "gitlab_snippet_get", Route: "GET /snippets/{snippet_id}",
 		Summary: "Show the title, author and file names of a snippet", View: snippetView, Next: list{"snippet.content", "snippet.file_content"}},
 	{ID: "snippet.content", Tool: "gitlab_snippet_content", Route: "GET /snippets/{snippet_id}/raw",
-		Summary: "Read the code or text of a snippet", Download: true},
+		Summary: "Read the code or text of a snippet (its first file, if it has several)", Download: true},
 	{ID: "snippet.file_content", Tool: "gitlab_snippet_file_content", Route: "GET /snippets/{snippet_id}/files/{ref}/{file_name}/raw",
-		Summary: "Read one file of a snippet that has several", Download: true},
+		Summary: "Read one file of a snippet that has several", Download: true, Params: latestSnippet},
 	{ID: "snippet.create", Tool: "gitlab_snippet_create", Route: "POST /snippets",
 		Summary: "Create a personal snippet (gist, paste) from code or text", View: snippetView, Params: newSnippet,
 		AnyOf: [][]string{{"content", "file_name"}, {"files"}}, Next: list{"snippet.list"},
@@ -41,7 +44,7 @@ var snippetActions = []action.Action{
 	{ID: "snippet.project_get", Tool: "gitlab_project_snippet_get", Route: "GET /projects/{project_id}/snippets/{snippet_id}",
 		Summary: "Show the title, author and file names of a project snippet", View: snippetView, Next: list{"snippet.project_content"}},
 	{ID: "snippet.project_content", Tool: "gitlab_project_snippet_content", Route: "GET /projects/{project_id}/snippets/{snippet_id}/raw",
-		Summary: "Read the code or text of a project snippet", Download: true},
+		Summary: "Read the code or text of a project snippet (its first file, if it has several)", Download: true},
 	{ID: "snippet.project_create", Tool: "gitlab_project_snippet_create", Route: "POST /projects/{project_id}/snippets",
 		Summary: "Create a snippet in a project from code or text", View: snippetView, Params: newSnippet,
 		AnyOf: [][]string{{"content", "file_name"}, {"files"}}, Next: list{"snippet.project_list"},
@@ -99,7 +102,7 @@ var snippetActions = []action.Action{
 	{ID: "snippet.emoji_snippet_note_delete", Tool: "gitlab_snippet_note_emoji_delete", Route: "DELETE /projects/{project_id}/snippets/{snippet_id}/notes/{note_id}/award_emoji/{award_id}",
 		Summary: "Remove my emoji reaction from a snippet comment"},
 	{ID: "snippet.project_file_content", Tool: "gitlab_project_snippet_file_content", Route: "GET /projects/{project_id}/snippets/{snippet_id}/files/{ref}/{file_name}/raw",
-		Summary: "Read one file of a project snippet that has several", Download: true},
+		Summary: "Read one file of a project snippet that has several", Download: true, Params: latestSnippet},
 	{ID: "snippet.user_agent_detail", Tool: "gitlab_snippet_user_agent_detail", Route: "GET /snippets/{snippet_id}/user_agent_detail",
 		Summary: "Show the IP address and browser from which a snippet was made, to investigate spam (administrators only)",
 		Or:      list{"GET /projects/{project_id}/snippets/{snippet_id}/user_agent_detail"}},

@@ -14,44 +14,54 @@ const (
 
 func draftWithPeople(t *testing.T) *coretest.GitLab {
 	g := coretest.NewGitLab(t)
-	g.On("GET "+mr, 200, `{"title":"[Draft] Tax","description":"List<Item>\r\n- [ ] a\r\n- [ ] b","assignees":[{"id":1}],"reviewers":[{"id":2}]}`)
+	g.On("GET "+mr, 200, `{"title":"[Draft] Tax","description":"List<Item>\r\n- [ ] a\r\n- [ ] b",
+		"assignees":[{"id":1}],"reviewers":[{"id":2}]}`)
 	g.On("PUT "+mr, 200, `{"iid":8}`).On("GET /users", 200, `[{"id":3,"username":"cy"}]`)
 	return g
 }
 
 func TestUpdate(t *testing.T) {
-	for change, want := range map[string]string{
-		`"draft":false`:          `{"title":"Tax"}`,
-		`"draft":true`:           `{"title":"[Draft] Tax"}`,
-		`"title":"Drafting VAT"`: `{"title":"Draft: Drafting VAT"}`,
-		`"title":"draft: (Draft) VAT","draft":false`:                          `{"title":"VAT"}`,
-		`"add_reviewers":["@cy",2]`:                                           `{"reviewer_ids":[2,3]}`,
-		`"remove_assignees":"me"`:                                             `{"assignee_ids":[]}`,
-		`"add_assignees":[],"edits":[],"squash":true`:                         `{"squash":true}`,
-		`"edits":[{"old_text":"[ ] a\n- [ ] b","new_text":"[x] a\n- [x] b"}]`: `{"description":"List<Item>\r\n- [x] a\r\n- [x] b"}`,
-		`"edits":[{"old_text":"\n- [ ] b","new_text":""}]`:                    `{"description":"List<Item>\r\n- [ ] a"}`,
+	for _, c := range []struct{ change, want string }{
+		{`"draft":false`, `{"title":"Tax"}`},
+		{`"draft":true`, `{"title":"[Draft] Tax"}`},
+		{`"title":"Drafting VAT"`, `{"title":"Draft: Drafting VAT"}`},
+		{`"title":"draft: (Draft) VAT","draft":false`, `{"title":"VAT"}`},
+		{`"add_reviewers":["@cy",2]`, `{"reviewer_ids":[2,3]}`},
+		{`"remove_assignees":"me"`, `{"assignee_ids":[]}`},
+		{`"add_assignees":[],"edits":[],"squash":true`, `{"squash":true}`},
+		{edit(`[ ] a\n- [ ] b`, `[x] a\n- [x] b`), `{"description":"List<Item>\r\n- [x] a\r\n- [x] b"}`},
+		{edit(`\n- [ ] b`, ""), `{"description":"List<Item>\r\n- [ ] a"}`},
 	} {
 		g := draftWithPeople(t)
-		g.Call("merge_request.update", `{`+key+`,`+change+`}`)
-		g.Wrote(want)
+		g.Call("merge_request.update", `{`+key+`,`+c.change+`}`)
+		g.Wrote(c.want)
 	}
+}
+
+func edit(from, to string) string {
+	return `"edits":[{"old_text":"` + from + `","new_text":"` + to + `"}]`
 }
 
 func TestRefusedUpdateWritesNothing(t *testing.T) {
 	g := draftWithPeople(t)
-	g.Fail("merge_request.update", `{`+key+`,"edits":[{"old_text":"[ ]","new_text":"[x]"}]}`, core.Invalid, "lines 2, 3")
-	g.Fail("merge_request.update", `{`+key+`,"description":"x","edits":[{"old_text":"List","new_text":""}]}`, core.Invalid, "not both")
-	g.Fail("merge_request.update", `{`+key+`,"edits":[{"old_text":"- [ ] b","new_text":"/merge"}]}`, core.Unconfirmed, "/merge")
-	g.Fail("merge_request.update", `{`+key+`,"add_reviewers":"cy","reviewer_ids":[1]}`, core.Invalid, "replaces everyone")
-	g.Fail("merge_request.update", `{`+key+`,"add_reviewers":"nobody"}`, core.NotFound, "nobody")
+	refuses := func(change string, code core.Code, words string) {
+		t.Helper()
+		g.Fail("merge_request.update", `{`+key+`,`+change+`}`, code, words)
+	}
+	refuses(edit("[ ]", "[x]"), core.Invalid, "lines 2, 3")
+	refuses(`"description":"x",`+edit("List", ""), core.Invalid, "not both")
+	refuses(edit("- [ ] b", "/merge"), core.Unconfirmed, "/merge")
+	refuses(`"add_reviewers":"cy","reviewer_ids":[1]`, core.Invalid, "replaces everyone")
+	refuses(`"add_reviewers":"nobody"`, core.NotFound, "nobody")
 	g.Wrote()
 }
 
 func TestCreateDraftAndClose(t *testing.T) {
-	g := coretest.NewGitLab(t)
-	g.On("POST /projects/7/merge_requests", 201, `{"iid":8}`).On("PUT /projects/7/issues/5", 200, `{"iid":5,"state":"closed"}`)
-	g.Call("merge_request.create", `{"project_id":7,"source_branch":"a","target_branch":"b","title":"Tax","draft":true}`)
-	g.Call("issue.close", `{"project_id":7,"issue_iid":5}`, "closed")
+	g := coretest.NewGitLab(t).InProject("7")
+	g.On("POST /projects/7/merge_requests", 201, `{"iid":8}`)
+	g.On("PUT /projects/7/issues/5", 200, `{"iid":5,"state":"closed"}`)
+	g.Call("merge_request.create", `{"source_branch":"a","target_branch":"b","title":"Tax","draft":true}`)
+	g.Call("issue.close", `{"issue_iid":5}`, "closed")
 	g.Wrote(`{"source_branch":"a","target_branch":"b","title":"Draft: Tax"}`, `{"state_event":"close"}`)
 }
 

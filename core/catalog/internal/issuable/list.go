@@ -33,13 +33,23 @@ var personFilters = [][2]string{
 	{"approver_ids", "approver_usernames"},
 }
 
+// ascending are the orders whose useful end comes last in GitLab's default direction.
+var ascending = []string{"due_date", "milestone_due", "priority", "label_priority", "relative_position", "title"}
+
 // List sends a list request with one form of each filter, and says which it sent.
 func List(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	if err := refusePaidFilters(ctx, env, args); err != nil {
+		return action.Output{}, err
+	}
+	if !args.Has("sort") && slices.Contains(ascending, args.Str("order_by")) {
+		args["sort"] = "asc"
+	}
 	var notices []string
 	for _, pair := range append([][2]string{{"wip", "draft"}}, personFilters...) {
 		if dropped, kept := pair[0], pair[1]; args.Has(dropped) && args.Has(kept) {
 			delete(args, dropped)
-			notices = append(notices, fmt.Sprintf("Filtered by %s and not by %s, because GitLab takes only one of them.", kept, dropped))
+			notices = append(notices,
+				fmt.Sprintf("Filtered by %s and not by %s, because GitLab takes only one of them.", kept, dropped))
 		}
 	}
 	out, err := env.Send(ctx, args)
@@ -50,7 +60,9 @@ func List(ctx context.Context, env action.Env, args action.Args) (action.Output,
 	return out, err
 }
 
-var notFilters = []string{"project_id", "group_id", "page", "per_page", "cursor", "order_by", "sort", param.Fields, param.ContinueFrom}
+var notFilters = []string{
+	"project_id", "group_id", "page", "per_page", "cursor", "order_by", "sort", param.Fields, param.ContinueFrom,
+}
 
 func filters(args action.Args) (applied []string) {
 	for _, name := range slices.Sorted(maps.Keys(args)) {

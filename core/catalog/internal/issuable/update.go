@@ -44,7 +44,7 @@ func Update(route string) action.Func {
 		retitled := route == MergeRequestRoute && (args.Has("draft") || args.Str("title") != "")
 		people := args.Only("add_assignees", "remove_assignees", "add_reviewers", "remove_reviewers")
 		if !retitled && edits == nil && len(people) == 0 {
-			return env.Send(ctx, args)
+			return sendPaid(ctx, env, args, issueFields)
 		}
 		return rewrite.Object(ctx, env, route, Key(args), func(current action.JSON) (action.Output, error) {
 			if edits != nil {
@@ -58,7 +58,7 @@ func Update(route string) action.Func {
 			if retitled {
 				notices = retitle(args, current)
 			}
-			out, err := env.Send(ctx, args)
+			out, err := sendPaid(ctx, env, args, issueFields)
 			out.Notices = append(out.Notices, notices...)
 			return out, err
 		})

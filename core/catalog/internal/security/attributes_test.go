@@ -21,13 +21,18 @@ func TestTargetsAndProfilesGoAsGlobalIDs(t *testing.T) {
 	}{
 		{
 			"security_attribute.bulk_update",
-			action.Args{"attribute_ids": 4, "mode": "add", "group_ids": []any{2, "gid://gitlab/Group/3"}, "project_ids": "acme/shop"},
-			`{"attributes":["gid://gitlab/Security::Attribute/4"],"items":["gid://gitlab/Group/2","gid://gitlab/Group/3","gid://gitlab/Project/7"],"mode":"ADD"}`,
+			action.Args{
+				"attribute_ids": 4, "mode": "add",
+				"group_ids": []any{2, "gid://gitlab/Group/3"}, "project_ids": "acme/shop",
+			},
+			`{"attributes":["gid://gitlab/Security::Attribute/4"],` +
+				`"items":["gid://gitlab/Group/2","gid://gitlab/Group/3","gid://gitlab/Project/7"],"mode":"ADD"}`,
 		},
 		{
 			"security_scan_profile.attach",
 			action.Args{"security_scan_profile_id": "secret_detection", "project_ids": "acme/shop"},
-			`{"projectIds":["gid://gitlab/Project/7"],"securityScanProfileId":"gid://gitlab/Security::ScanProfile/secret_detection"}`,
+			`{"projectIds":["gid://gitlab/Project/7"],` +
+				`"securityScanProfileId":"gid://gitlab/Security::ScanProfile/secret_detection"}`,
 		},
 	} {
 		rest := new(coretest.REST).On("GET /projects/acme%2Fshop", 200, `{"id":7}`)

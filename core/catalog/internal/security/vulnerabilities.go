@@ -23,7 +23,12 @@ func ListVulnerabilities(ctx context.Context, env action.Env, args action.Args) 
 
 // CountVulnerabilities counts those of a project or a group by severity.
 func CountVulnerabilities(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	return report(ctx, env, args, GroupCounts, "group.vulnerabilitySeveritiesCount")
+	out, err := report(ctx, env, args, GroupCounts, "group.vulnerabilitySeveritiesCount")
+	if !args.Has("state") {
+		out.Notices = append(out.Notices,
+			`This counts dismissed and resolved ones too. state=["detected","confirmed"] counts those that are open.`)
+	}
+	return out, err
 }
 
 // report reads the project's report if a project is named, as that is the narrower one.
@@ -41,7 +46,8 @@ func report(ctx context.Context, env action.Env, args action.Args, groupRoute, p
 	}
 	if !out.Value.Has(pick) {
 		return out, core.Errorf(core.NotFound,
-			"There is no group %.200q, or this token, role or tier cannot see its vulnerabilities.", args.Str("group_path"))
+			"There is no group %.200q, or this token, role or tier cannot see its vulnerabilities.",
+			args.Str("group_path"))
 	}
 	out.Value, out.Page = page.FromConnection(out.Value.Get(pick))
 	out.Value = flatten.Value(out.Value)

@@ -77,6 +77,10 @@ func subject(log action.JSON) action.JSON {
 
 // Add logs time, and answers with the totals as GitLab's REST route does.
 func Add(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	return withDuration(ctx, env, args, add)
+}
+
+func add(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
 	if !args.Has("spent_at") {
 		return env.Send(ctx, args)
 	}

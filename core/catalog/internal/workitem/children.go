@@ -63,7 +63,8 @@ func MoveChild(ctx context.Context, env action.Env, args action.Args) (action.Ou
 				"adjacent_id must be the id of another child of the epic, as group.epic_issue_list shows it.")
 		}
 	case len(others) == 0:
-		return action.Output{Value: child, Notices: []string{"This is the epic's only child, so nothing was moved."}}, nil
+		const notice = "This is the epic's only child, so nothing was moved."
+		return action.Output{Value: child, Notices: []string{notice}}, nil
 	case args.Str("relative_position") == "AFTER":
 		adjacent = len(others) - 1
 	}

@@ -79,7 +79,8 @@ func lookUp(ctx context.Context, env action.Env, at action.Args) (action.JSON, e
 func subject(ctx context.Context, env action.Env, args action.Args) (action.JSON, error) {
 	item, err := lookUp(ctx, env, subjectAddress(args))
 	if kind := item.Str("workItemType.name"); err == nil && args.Has("epic_iid") && kind != "" && kind != epicType {
-		err = core.Errorf(core.Invalid, "Item %s of %s is of type %s and not an epic. full_path must be the epic's group.",
+		err = core.Errorf(core.Invalid,
+			"Item %s of %s is of type %s and not an epic. full_path must be the epic's group.",
 			args.Str("epic_iid"), args.Str("full_path"), kind)
 	}
 	return item, err
