@@ -19,22 +19,24 @@ var branchActions = []action.Action{
 	{ID: "branch.get", Tool: "gitlab_branch_get", Route: "GET /projects/{project_id}/repository/branches/{branch_name}",
 		Summary: "Show one branch with its head commit and protection", View: branchView, Next: list{"repository.commit_list", "merge_request.create"}},
 	{ID: "branch.get_protected", Tool: "gitlab_protected_branch_get", Route: "GET /projects/{project_id}/protected_branches/{branch_name}",
-		Summary: "Show who may push and merge to one protected branch", View: wholeView},
+		Summary: "Show who may push and merge to one protected branch", View: wholeView, Run: onBranchRule},
 	{ID: "branch.list", Tool: "gitlab_branch_list", Route: "GET /projects/{project_id}/repository/branches",
 		Summary: "List or search the branches of a project", View: branchView, Next: list{"branch.create", "repository.compare"}},
 	{ID: "branch.list_protected", Tool: "gitlab_protected_branches_list", Route: "GET /projects/{project_id}/protected_branches",
 		Summary: "List the protected branches of a project with their rules", View: wholeView},
 	{ID: "branch.protect", Tool: "gitlab_branch_protect", Route: "POST /projects/{project_id}/protected_branches",
 		Summary: "Protect a branch or a wildcard: restrict who may push, merge and force push", View: wholeView, Next: list{"branch.get_protected"},
-		Params:  params{{Name: "branch_name", Wire: "name", Required: true}},
-		Effects: addsBranchRule},
+		Params: params{{Name: "branch_name", Wire: "name", Required: true}},
+		Run:    repo.Protect, Effects: addsBranchRule},
 	{ID: "branch.unprotect", Tool: "gitlab_branch_unprotect", Route: "DELETE /projects/{project_id}/protected_branches/{branch_name}",
-		Summary: "Remove the protection from a branch",
+		Summary: "Remove the protection from a branch", Run: onBranchRule,
 		Effects: effects{revokes("the protection, so that Developers may push, force push and delete the branch")}},
 	{ID: "branch.update_protected", Tool: "gitlab_protected_branch_update", Route: "PATCH /projects/{project_id}/protected_branches/{branch_name}",
 		Summary: "Change who may push, merge or force push to a branch that is already protected", View: wholeView, Next: list{"branch.get_protected"},
-		Effects: changesBranchRule},
+		Run: repo.ChangeProtection, Effects: changesBranchRule},
 }
+
+var onBranchRule = repo.OnRule("branch.get", "branch.list_protected")
 
 // Where several rules fit a branch or tag the most permissive one counts, so a
 // new rule that lets in more than Maintainers can undo an existing one.
@@ -44,6 +46,7 @@ var (
 		grants("Developers a right on every matching ref, whatever other rules say").If("*access_level", "30"),
 		grants("a user a right on every matching ref, whatever other rules say").If("user_id"),
 		grants("a group a right on every matching ref, whatever other rules say").If("group_id"),
+		grants("a custom role a right on every matching ref, whatever other rules say").If("member_role_id"),
 		grants("a deploy key a right on every matching ref, whatever other rules say").If("deploy_key_id"),
 	}
 	changesBranchRule = effects{

@@ -41,9 +41,11 @@ var groupPlanningActions = []action.Action{
 	{ID: "group.group_milestone_delete", Tool: "gitlab_group_milestone_delete", Route: "DELETE /groups/{group_id}/milestones/{milestone_id}",
 		Summary: "Delete a milestone from a group"},
 	{ID: "group.group_milestone_issues", Tool: "gitlab_group_milestone_issues", Route: "GET /groups/{group_id}/milestones/{milestone_id}/issues",
-		Summary: "List the issues in a group milestone", View: issueView},
+		Summary: "List the issues in a group milestone", View: issueView,
+		Params: withSubgroups, Run: organization.InGroupMilestone(organization.GroupIssuesRoute), MayUse: list{organization.GroupMilestoneRoute, organization.GroupIssuesRoute}},
 	{ID: "group.group_milestone_merge_requests", Tool: "gitlab_group_milestone_merge_requests", Route: "GET /groups/{group_id}/milestones/{milestone_id}/merge_requests",
-		Summary: "List the merge requests in a group milestone", View: mergeRequestView},
+		Summary: "List the merge requests in a group milestone", View: mergeRequestView,
+		Params: withSubgroups, Run: organization.InGroupMilestone(organization.GroupMergeRequestsRoute), MayUse: list{organization.GroupMilestoneRoute, organization.GroupMergeRequestsRoute}},
 	{ID: "group.group_milestone_burndown", Tool: "gitlab_group_milestone_burndown_events", Tier: premium, Route: "GET /groups/{group_id}/milestones/{milestone_id}/burndown_events",
 		Summary: "List the events behind the burndown chart of a group milestone"},
 
@@ -106,3 +108,5 @@ var (
 	boardColumnView = &action.View{List: "id position list_type label.name assignee.username milestone.title iteration.title max_issue_count? max_issue_weight?"}
 	childEpicView   = &action.View{List: "iid id group_id title state labels start_date due_date web_url"}
 )
+
+var withSubgroups = params{{Name: "include_subgroups", Type: action.Boolean, Local: true, Default: "true"}}

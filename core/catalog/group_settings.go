@@ -1,6 +1,9 @@
 package catalog
 
-import "github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+import (
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/repo"
+)
 
 var groupSettingsActions = []action.Action{
 	{ID: "group.hook_list", Tool: "gitlab_group_hook_list", Tier: premium, Route: "GET /groups/{group_id}/hooks",
@@ -40,7 +43,7 @@ var groupSettingsActions = []action.Action{
 		Next: list{"group.protected_branch_list"}, Effects: addsGroupBranchRule},
 	{ID: "group.protected_branch_update", Tool: "gitlab_group_protected_branch_update", Tier: premium, Route: "PATCH /groups/{group_id}/protected_branches/{branch}",
 		Summary: "Change who may push, merge or force push to a branch that a group protects", View: groupProtectionView,
-		Next: list{"group.protected_branch_get"}, Effects: changesBranchRule},
+		Next: list{"group.protected_branch_get"}, Run: repo.ChangeProtection, Effects: changesBranchRule},
 	{ID: "group.protected_branch_unprotect", Tool: "gitlab_group_protected_branch_unprotect", Tier: premium, Route: "DELETE /groups/{group_id}/protected_branches/{branch}",
 		Summary: "Remove a group-wide branch protection"},
 	{ID: "group.protected_env_list", Tool: "gitlab_group_protected_environment_list", Tier: premium, Route: "GET /groups/{group_id}/protected_environments",

@@ -15,7 +15,8 @@ import (
 
 var mergeRequestActions = []action.Action{
 	{ID: "merge_request.approval_config", Tool: "gitlab_mr_approval_config", Route: "GET /projects/{project_id}/merge_requests/{merge_request_iid}/approvals",
-		Summary: "Show who approved a merge request and how many approvals it still needs", View: approvalsView, Next: list{"merge_request.approve", "merge_request.readiness"}},
+		Summary: "Show who approved a merge request and how many approvals it still needs", View: approvalsView, Next: list{"merge_request.approve", "merge_request.readiness"},
+		Run: merge.Approvals},
 	{ID: "merge_request.approval_reset", Tool: "gitlab_mr_approval_reset", Route: "PUT /projects/{project_id}/merge_requests/{merge_request_iid}/reset_approvals",
 		Summary: "Clear every approval of a merge request (bot users with a project or group token only)", Next: list{"merge_request.approval_config"},
 		Effects: effects{clears("every approval of the merge request")}},

@@ -8,6 +8,7 @@ import (
 var releaseActions = []action.Action{
 	{ID: "release.create", Tool: "gitlab_release_create", Route: "POST /projects/{project_id}/releases",
 		Summary: "Publish a release with notes for a tag, and create the tag from ref if it is new", View: releaseView, Next: list{"release.get", "release.link_create"},
+		Run: publish.Release, MayUse: list{publish.CommitRoute},
 		Effects: effects{exposes("the release in the CI/CD Catalog").If("legacy_catalog_publish", "true")}},
 	{ID: "release.delete", Tool: "gitlab_release_delete", Route: "DELETE /projects/{project_id}/releases/{tag_name}",
 		Summary: "Delete a release and keep its Git tag", View: releaseView},
@@ -15,7 +16,7 @@ var releaseActions = []action.Action{
 		Summary: "Show the release of one tag with its notes and asset links", View: releaseView, Next: list{"release.update", "release.link_create"}},
 	{ID: "release.get_latest", Tool: "gitlab_release_latest", Route: "GET /projects/{project_id}/releases/permalink/latest",
 		Summary: "Show the latest release of a project, its newest published version", View: releaseView,
-		Params: params{{Name: "suffix_path", Optional: true, Hidden: true}}},
+		Params: params{{Name: "suffix_path", Optional: true, Hidden: true}}, Run: publish.Latest, MayUse: list{publish.ReleasesRoute}},
 	{ID: "release.link_create", Tool: "gitlab_release_link_create", Route: "POST /projects/{project_id}/releases/{tag_name}/assets/links",
 		Summary: "Attach a download link to a release as an asset", Next: list{"release.link_list"}, Effects: routine},
 	{ID: "release.link_create_batch", Tool: "gitlab_release_link_create_batch", Kind: write,

@@ -17,7 +17,7 @@ var searchActions = []action.Action{
 		Params: searchIn("commits"), Or: list{projectSearch, groupSearch}, Run: lookup.SearchContent},
 	{ID: "search.issues", Tool: "gitlab_search_issues", Route: "GET /search",
 		Summary: "Search issues by words in their title or description, in a project, a group or everywhere", View: issuableHitView, Next: list{"issue.get"},
-		Params: searchIn("issues"), Or: list{projectSearch, groupSearch}},
+		Params: searchIn("issues"), Or: list{projectSearch, groupSearch}, Run: lookup.SearchIssues},
 	{ID: "search.merge_requests", Tool: "gitlab_search_merge_requests", Route: "GET /search",
 		Summary: "Search merge requests by words in their title or description, in a project, a group or everywhere", View: issuableHitView, Next: list{"merge_request.get"},
 		Params: searchIn("merge_requests"), Or: list{projectSearch, groupSearch}},

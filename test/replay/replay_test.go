@@ -38,7 +38,8 @@ func (p *player) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	heard := newExchange(r.Method, r.URL, action.JSON(body))
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	answer := &exchange{status: 404, headers: `{"content-type":"application/json"}`, body: `{"message":"404 Not Found"}`}
+	const isJSON = `{"content-type":"application/json"}`
+	answer := &exchange{status: 404, headers: isJSON, body: `{"message":"404 Not Found"}`}
 	if heard.route() == p.current.route() {
 		answer, p.heard = p.current, append(p.heard, heard)
 	} else if heard.route() == "GET /metadata" {
@@ -58,8 +59,8 @@ func (p *player) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // isAnsweredBy takes the same read, or one of the same project by its path.
 func (x *exchange) isAnsweredBy(other *exchange) bool {
-	return other.method == "GET" && other.status == 200 &&
-		(other.route() == x.route() || other.body.Has("path_with_namespace") && "GET /projects/"+other.body.Str("id") == x.route())
+	isSameProject := other.body.Has("path_with_namespace") && "GET /projects/"+other.body.Str("id") == x.route()
+	return other.method == "GET" && other.status == 200 && (other.route() == x.route() || isSameProject)
 }
 
 // play runs an action against one exchange, and returns the requests on its route.
@@ -76,13 +77,17 @@ func (p *player) play(client *wire.Client, x *exchange, id string, args action.A
 func startServer(t *testing.T, gitlab http.Handler) *wire.Client {
 	dir := t.TempDir()
 	binary := filepath.Join(dir, "server.exe")
-	if out, err := exec.Command("go", "build", "-o", binary, "../../cmd/gitlab-mcp-server").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", binary, "../../cmd/gitlab-mcp-server")
+	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	loopback := httptest.NewServer(gitlab)
 	t.Cleanup(loopback.Close)
-	server := exec.CommandContext(t.Context(), binary, "--tier=ultimate", "--ignore-scopes", "--max-result-bytes=2000000")
-	server.Env = []string{"GITLAB_URL=" + loopback.URL, "GITLAB_TOKEN=token-of-the-replay", "HOME=" + dir, "USERPROFILE=" + dir}
+	flags := []string{"--tier=ultimate", "--ignore-scopes", "--max-result-bytes=2000000"}
+	server := exec.CommandContext(t.Context(), binary, flags...)
+	server.Env = []string{
+		"GITLAB_URL=" + loopback.URL, "GITLAB_TOKEN=token-of-the-replay", "HOME=" + dir, "USERPROFILE=" + dir,
+	}
 	in, _ := server.StdinPipe()
 	out, _ := server.StdoutPipe()
 	if err := server.Start(); err != nil {
@@ -96,7 +101,15 @@ func startServer(t *testing.T, gitlab http.Handler) *wire.Client {
 var unplayable = map[string]string{
 	"HEAD /user": "no action sends it",
 	"GET /projects/14233409/merge_requests/100000000000000000000": "a number over 64 bits is refused before it is sent",
+
+	"GET /projects/14233409/repository/files/README.md":                   filesAreReadRaw,
+	"GET /projects/14233409/repository/files/.blablabla_nonexisting_file": filesAreReadRaw,
 }
+
+const filesAreReadRaw = "files are read from /raw, which converts nothing"
+
+// chosenByCode are the parameters that an action's code sets when a call does not.
+var chosenByCode = map[string][]string{"repository.contributors": {"order_by", "sort"}}
 
 func TestRecordings(t *testing.T) {
 	gitlab := &player{all: load(t), current: &exchange{}}
@@ -179,8 +192,10 @@ func (x *exchange) checkRequest(entry *core.Entry, heard []*exchange) (faults []
 		return strings.ToLower(strings.NewReplacer(`"`, "", "[", "", "]", "").Replace(string(args.JSON(name))))
 	}
 	for name := range x.params.With(heard[0].params) {
-		isDefault := slices.ContainsFunc(entry.Params(), func(p action.Param) bool { return p.Name == name && p.Default != "" })
-		if got, want := plain(heard[0].params, name), plain(x.params, name); got != want && (want != "" || !x.bodiless && !isDefault) {
+		hasDefault := func(p action.Param) bool { return p.Name == name && p.Default != "" }
+		isDefault := slices.ContainsFunc(entry.Params(), hasDefault) || slices.Contains(chosenByCode[entry.ID], name)
+		got, want := plain(heard[0].params, name), plain(x.params, name)
+		if got != want && (want != "" || !x.bodiless && !isDefault) {
 			faults = append(faults, fmt.Sprintf("sent %s=%s, recorded %q", name, got, want))
 		}
 	}
@@ -189,7 +204,9 @@ func (x *exchange) checkRequest(entry *core.Entry, heard []*exchange) (faults []
 
 func (x *exchange) checkFailure(result wire.Result) (faults []string) {
 	wanted := []string{strconv.Itoa(x.status)}
-	leaves("", x.body, func(_ string, value action.JSON) { wanted = append(wanted, strings.TrimSuffix(value.Str(""), ".")) })
+	leaves("", x.body, func(_ string, value action.JSON) {
+		wanted = append(wanted, strings.TrimSuffix(value.Str(""), "."))
+	})
 	for _, want := range wanted {
 		if !result.IsError || !strings.Contains(result.Text, want) && want != x.body.Str("scope") {
 			faults = append(faults, fmt.Sprintf("%q is not in the failure: %s", want, result.Text))
@@ -199,7 +216,8 @@ func (x *exchange) checkFailure(result wire.Result) (faults []string) {
 }
 
 // identifying are the fields that a result must show where GitLab gave them.
-var identifying = regexp.MustCompile(`^(\d+\.)?(iid|title|state|status|path_with_namespace|tag_name|body|note|username|revoked)$`)
+var identifying = regexp.MustCompile(
+	`^(\d+\.)?(iid|title|state|status|path_with_namespace|tag_name|body|note|username|revoked)$`)
 
 // checkResult wants every value that is shown to be GitLab's own, at the same
 // path, and to stand in the text as well.
@@ -214,8 +232,10 @@ func (x *exchange) checkResult(result wire.Result) (faults []string) {
 		if got, want := len(shown.Items("")), len(x.body.Items("")); got != want {
 			fault("%d items, recorded %d", got, want)
 		}
-		for ours, header := range map[string]string{"page": "x-page", "next_page": "x-next-page", "total_items": "x-total"} {
-			if got, want := result.Value.Str("pagination."+ours), x.headers.Str(header); x.headers.Has(header) && (got != want || !strings.Contains(result.Text, want)) {
+		headers := map[string]string{"page": "x-page", "next_page": "x-next-page", "total_items": "x-total"}
+		for ours, header := range headers {
+			got, want := result.Value.Str("pagination."+ours), x.headers.Str(header)
+			if x.headers.Has(header) && (got != want || !strings.Contains(result.Text, want)) {
 				fault("%s is %q, recorded %q", ours, got, want)
 			}
 		}
@@ -232,7 +252,8 @@ func (x *exchange) checkResult(result wire.Result) (faults []string) {
 	values, text := 0, strings.NewReplacer(`\|`, "|", `\\`, `\`).Replace(result.Text)
 	leaves("", shown, func(path string, value action.JSON) {
 		values++
-		if got, want := value.Str(""), x.recorded(path); got != want && !strings.Contains(got, "GITLAB_MCP_REVEAL_SECRETS") {
+		got, want := value.Str(""), x.body.Str(path)
+		if got != want && !strings.Contains(got, "GITLAB_MCP_REVEAL_SECRETS") {
 			fault("%s is %q, recorded %q", path, got, want)
 		} else if !strings.Contains(result.Text, strings.TrimSuffix(got, "\n")) && !strings.Contains(text, got) {
 			fault("the text lacks %s, %q", path, got)
@@ -247,19 +268,6 @@ func (x *exchange) checkResult(result wire.Result) (faults []string) {
 		fault("nothing is shown")
 	}
 	return faults
-}
-
-// recorded returns GitLab's value at a path, with a file's content decoded.
-func (x *exchange) recorded(path string) string {
-	if x.body.Str("encoding") == "base64" {
-		var content []byte
-		_ = x.body.Get("content").Decode(&content)
-		lines := strconv.Itoa(len(slices.Collect(strings.Lines(string(content)))))
-		if derived, ok := map[string]string{"content": string(content), "start_line": "1", "end_line": lines, "total_lines": lines}[path]; ok {
-			return derived
-		}
-	}
-	return x.body.Str(path)
 }
 
 func leaves(path string, value action.JSON, visit func(path string, value action.JSON)) {

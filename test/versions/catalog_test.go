@@ -86,7 +86,7 @@ func TestTheNewestVersionIsRefusedNothing(t *testing.T) {
 		}
 	}
 	for _, want := range []string{
-		"GET /projects/{}/merge_requests draft", "POST /projects/{}/issues start_date", "QUERY WorkItems",
+		"GET /projects/{}/merge_requests draft", "POST /projects/{}/issues start_date", "QUERY WorkItemTypes",
 		"PUT /groups/{} ai_settings_attributes.require_sandbox", "GET /projects/{}/pipelines iids",
 	} {
 		if !seen[want] {
@@ -115,9 +115,13 @@ func TestNoNewerParameterIsDropped(t *testing.T) {
 				continue
 			}
 			tried++
-			with := callOn(t, engine, "16.0", entry, args)
 			without := callOn(t, engine, "16.0", entry, walk.Required(entry))
-			if with.err == nil && with.result == without.result && describe(with.sent) == describe(without.sent) {
+			counts := func(args action.Args) bool {
+				with := callOn(t, engine, "16.0", entry, args)
+				return with.err != nil || with.result != without.result || describe(with.sent) != describe(without.sent)
+			}
+			// True may be what the action's code chooses anyway.
+			if !counts(args) && (p.Type != action.Boolean || !counts(args.With(action.Args{p.Name: false}))) {
 				t.Errorf("%s drops %s, which came in %s", entry.ID, p.Name, p.Since)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
@@ -74,8 +75,15 @@ func differs(p action.Param, argument any, got string) bool {
 		// GitLab reads 0 and -1 as "none" or "the last".
 		return err == nil && number != wanted && wanted > 0
 	case string:
-		if p.Name == "due_date" || p.Name == "start_date" {
+		switch p.Name {
+		case "due_date", "start_date":
 			return want != "" && dayOf(want) != dayOf(got)
+		case "created_at", "updated_at":
+			// A day may be meant in any time zone.
+			wanted, have := action.Marshal(want).Time(""), action.Marshal(got).Time("")
+			return !wanted.IsZero() && !have.IsZero() && wanted.Sub(have).Abs() > 24*time.Hour
+		case "environment_scope":
+			return want != "" && want != got
 		}
 		isGot := func(value string) bool { return bare(value) == bare(got) }
 		return !isGot(want) && slices.ContainsFunc(p.Enum, isGot)

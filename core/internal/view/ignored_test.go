@@ -11,7 +11,7 @@ import (
 func TestIgnored(t *testing.T) {
 	spec := &param.Spec{Params: []action.Param{
 		{Name: "weight"}, {Name: "due_date"}, {Name: "squash"}, {Name: "merge_when_pipeline_succeeds"},
-		{Name: "status", Enum: []string{"on_track", "at_risk"}},
+		{Name: "status", Enum: []string{"on_track", "at_risk"}}, {Name: "created_at"}, {Name: "environment_scope"},
 	}}
 	for _, c := range []struct{ args, answer, want string }{
 		{`{"weight":3}`, `{"weight":2}`, "weight=3 (it is 2)"},
@@ -20,8 +20,14 @@ func TestIgnored(t *testing.T) {
 		{`{"milestone_id":4}`, `{"milestone":null}`, "milestone_id=4"},
 		{`{"assignee_ids":[1,2]}`, `{"assignees":[{"id":1}]}`, "assignee_ids=2."},
 		{`{"remove_labels":["a"]}`, `{"labels":["A"]}`, "remove_labels=a"},
+		// app/services/issues/create_service.rb and lib/api/notes.rb backdate only for an owner.
+		{`{"created_at":"2020-01-02"}`, `{"created_at":"2027-01-02T10:00:00.000Z"}`, "created_at=2020-01-02"},
+		// Without a licence, ee/lib/ee/api/helpers/variables_helpers.rb gives a group's variable to every environment.
+		{`{"environment_scope":"production"}`, `{"environment_scope":"*"}`, "environment_scope=production (it is *)"},
 
 		{`{"weight":3}`, `{"weight":3.0}`, ""},
+		{`{"created_at":"2020-01-02"}`, `{"created_at":"2020-01-01T23:00:00.000Z"}`, ""},
+		{`{"environment_scope":"review/*"}`, `{"environment_scope":"review/*"}`, ""},
 		{`{"due_date":"2027-01-02T10:00:00Z"}`, `{"due_date":"2027-01-02"}`, ""},
 		{`{"merge_when_pipeline_succeeds":true}`, `{"state":"merged","merge_when_pipeline_succeeds":false}`, ""},
 		{`{"status":"on_track"}`, `{"status":"onTrack"}`, ""},

@@ -11,6 +11,15 @@ import (
 // ApprovalsAction shows who has approved.
 const ApprovalsAction = "merge_request.approval_config"
 
+// Approvals shows who has approved, and says so when "approved" only means that nobody has to.
+func Approvals(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	out, err := env.Send(ctx, args)
+	if out.Value.Bool("approved") && out.Value.Get("approved_by") == "[]" {
+		out.Notices = append(out.Notices, "Nobody has approved it. GitLab calls it approved as no approval is needed.")
+	}
+	return out, err
+}
+
 // pinAnyHead is pinHead for a write whose answer does not name the head. So it
 // also pins one that the session knows nothing of, and returns it.
 func pinAnyHead(ctx context.Context, env action.Env, args action.Args) (string, error) {

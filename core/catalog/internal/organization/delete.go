@@ -31,9 +31,11 @@ type deletion struct {
 // deleteAndCheck looks again after deleting, because GitLab answers 202 both
 // when it deletes and when it only starts a waiting period. Marking renames
 // the path, so the second look goes by the ID that the first one found.
-func deleteAndCheck(ctx context.Context, env action.Env, args action.Args, route, idParam string) (action.Output, error) {
+func deleteAndCheck(
+	ctx context.Context, env action.Env, args action.Args, route, idParam string,
+) (action.Output, error) {
 	before, err := env.Call(ctx, route, args.Only(idParam))
-	if code := core.ErrorCode(err); err != nil && code != core.Forbidden { // a token may be allowed to delete and not to read
+	if err != nil && core.ErrorCode(err) != core.Forbidden { // a token may be allowed to delete and not to read
 		return action.Output{}, err
 	}
 	out, err := env.Send(ctx, args)
@@ -42,17 +44,20 @@ func deleteAndCheck(ctx context.Context, env action.Env, args action.Args, route
 	}
 	after, err := env.Call(ctx, route, action.Args{idParam: cmp.Or(before.Value.Str("id"), args.Str(idParam))})
 	latest := cmp.Or(after.Value, before.Value)
-	result := deletion{ID: latest.Get("id"), FullPath: cmp.Or(latest.Str("path_with_namespace"), latest.Str("full_path"))}
+	path := cmp.Or(latest.Str("path_with_namespace"), latest.Str("full_path"))
+	result := deletion{ID: latest.Get("id"), FullPath: path}
 	markedOn := cmp.Or(after.Value.Str("marked_for_deletion_on"), after.Value.Str("marked_for_deletion_at"))
 	switch {
 	case core.ErrorCode(err) == core.NotFound:
 		result.Status = "deleted"
 	case err != nil:
 		result.Status = "accepted"
-		out.Notices = append(out.Notices, "GitLab accepted the deletion. Whether it is final or can still be restored could not be checked.")
+		out.Notices = append(out.Notices,
+			"GitLab accepted the deletion. Whether it is final or can still be restored could not be checked.")
 	case markedOn != "" && !args.Bool("permanently_remove"):
 		result.Status, result.MarkedOn = "marked_for_deletion", markedOn
-		out.Notices = append(out.Notices, "Not deleted yet: it can be restored by its ID until the instance's waiting period ends.")
+		out.Notices = append(out.Notices,
+			"Not deleted yet: it can be restored by its ID until the instance's waiting period ends.")
 	case args.Bool("permanently_remove"):
 		result.Status = "deleting"
 		out.Notices = append(out.Notices, "GitLab is deleting it for good in the background.")

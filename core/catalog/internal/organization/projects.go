@@ -3,7 +3,6 @@ package organization
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
@@ -59,22 +58,3 @@ func TransferGroup(ctx context.Context, env action.Env, args action.Args) (actio
 }
 
 const moveQueued = "Not moved yet: GitLab does it in the background, where it can still fail. Check by its ID."
-
-// ListMilestones lists all that a project's issues can have, so those of its
-// groups too, unless the call says otherwise.
-func ListMilestones(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	chosen := args.Has("include_ancestors") || args.Has("include_parent_milestones")
-	if args.Has("iids") && (args.Bool("include_ancestors") || args.Bool("include_parent_milestones")) {
-		return action.Output{}, core.Errorf(core.Invalid,
-			"GitLab ignores iids when the milestones of groups are included. Give one or the other.")
-	}
-	if !chosen && !args.Has("iids") {
-		args = args.With(action.Args{"include_ancestors": true})
-	}
-	out, err := env.Send(ctx, args)
-	if slices.ContainsFunc(out.Value.Items(""), func(milestone action.JSON) bool { return milestone.Has("group_id") }) {
-		out.Notices = append(out.Notices,
-			"A milestone with a group_id is a group's: its iid is for the group.group_milestone actions.")
-	}
-	return out, err
-}

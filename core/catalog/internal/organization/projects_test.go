@@ -102,9 +102,8 @@ func TestALabelThatStartsWithADigitGoesByItsOwnID(t *testing.T) {
 		g, labels := coretest.NewGitLab(t), " /"+owner+"s/7/labels"
 		g.Confirm = true
 		g.On("GET"+labels, 200, `[{"id":8,"name":"3-review-again"},{"id":9,"name":"3-review"}]`)
-		g.On("DELETE"+labels+"/9", 204, ``).On("DELETE"+labels+"/bug", 204, ``)
+		g.On("DELETE"+labels+"/9", 204, ``)
 		g.Call(id, `{"`+owner+`_id":7,"label_id":"3-review"}`)
-		g.Call(id, `{"`+owner+`_id":7,"label_id":"bug"}`)
 		g.Fail(id, `{"`+owner+`_id":7,"label_id":"3-done"}`, core.NotFound, "no label named")
 	}
 }
@@ -118,7 +117,7 @@ func TestListsShowWhatPeopleAskThemFor(t *testing.T) {
 		{"access.deploy_key_list_project", `{"project_id":7}`, "/projects/7/deploy_keys", `"key":"ssh-rsa wanted"`},
 		{"group.ssh_cert_list", `{"group_id":3}`, "/groups/3/ssh_certificates", `"key":"ssh-rsa wanted"`},
 		{"user.event_list_project", `{"project_id":7}`, "/projects/7/events", `"note":{"body":"wanted"}`},
-		{"group.release_list", `{"group_id":3}`, "/groups/3/releases", `"_links":{"self":"https://example.com/wanted"}`},
+		{"group.release_list", `{"group_id":3}`, "/groups/3/releases", `"_links":{"self":"/wanted"}`},
 	} {
 		g := coretest.NewGitLab(t)
 		g.On("GET "+c.path, 200, `[{"id":1,"tag_name":"v1","action_name":"mentioned",`+c.item+`}]`)

@@ -17,7 +17,8 @@ import (
 func CreateGroup(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
 	path := cmp.Or(args.Str("path"), slug(args.Str("name")))
 	if path == "" {
-		return action.Output{}, core.Errorf(core.Invalid, "A path cannot be made from the name %q. Give path too, in ASCII letters, digits and hyphens.", args.Str("name"))
+		return action.Output{}, core.Errorf(core.Invalid, "A path cannot be made from the name %q. "+
+			"Give path too, in ASCII letters, digits and hyphens.", args.Str("name"))
 	}
 	return env.Send(ctx, args.With(action.Args{"path": path}))
 }
@@ -63,7 +64,8 @@ func UpdateSettings(ctx context.Context, env action.Env, args action.Args) (acti
 		}
 	}
 	if absent != nil {
-		out.Notices = append(out.Notices, fmt.Sprintf("GitLab's answer lacks %q: each is either a secret or a name that it ignored.", absent))
+		out.Notices = append(out.Notices,
+			fmt.Sprintf("GitLab's answer lacks %q: each is either a secret or a name that it ignored.", absent))
 	}
 	out.Value = changed
 	return out, nil
@@ -74,7 +76,8 @@ func LockState(ctx context.Context, env action.Env, args action.Args) (action.Ou
 	now := env.Now().UTC()
 	id := cmp.Or(args.Str("ID"), fmt.Sprintf("manual-%d", now.UnixNano()))
 	out, err := env.Send(ctx, args.With(action.Args{
-		"ID": id, "Created": now.Format(time.RFC3339), "Operation": "manual", "Info": "", "Who": "", "Version": "", "Path": "",
+		"ID": id, "Created": now.Format(time.RFC3339), "Operation": "manual",
+		"Info": "", "Who": "", "Version": "", "Path": "",
 	}))
 	if err != nil {
 		return out, err

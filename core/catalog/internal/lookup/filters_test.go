@@ -1,0 +1,29 @@
+package lookup_test
+
+import (
+	"testing"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
+)
+
+// lib/api/users.rb and app/finders/users_finder.rb drop some filters for those
+// who are no administrators, and show them users without is_admin.
+func TestUsersAreNotListedUnderAFilterThatWasDropped(t *testing.T) {
+	g := coretest.NewGitLab(t)
+	g.On("GET /users", 200, `[{"id":2,"username":"ben"}]`)
+	g.Fail("user.list", `{"admins":true}`, core.Forbidden, "by admins only for an administrator")
+	g.Fail("user.list", `{"two_factor":"disabled"}`, core.Forbidden, "two_factor")
+	g.Call("user.list", `{"admins":false,"search":"ben"}`, "ben")
+	g.On("GET /users", 200, `[{"id":2,"username":"ben","is_admin":false}]`)
+	g.Call("user.list", `{"two_factor":"disabled"}`, "ben")
+}
+
+// lib/api/search.rb heeds type only in the scope work_items, and has ref only on a project's route.
+func TestSearchFiltersThatGitLabIgnores(t *testing.T) {
+	g := coretest.NewGitLab(t)
+	g.On("GET /search", 200, `[{"title":"Outage","issue_type":"incident"},{"title":"Typo","issue_type":"issue"}]`)
+	g.Call("search.issues", `{"query":"cart","type":["incident"]}`, "Outage", "!Typo")
+	g.Call("search.issues", `{"query":"cart"}`, "Outage", "Typo")
+	g.Fail("search.code", `{"query":"cart","group_id":3,"ref":"stable"}`, core.Invalid, "ref needs project_id")
+}
