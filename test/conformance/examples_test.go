@@ -40,7 +40,8 @@ func TestDocumentedExamplesRender(t *testing.T) {
 				served = true
 				return walk.Respond(http.StatusOK, example)
 			}}
-			result, err := engine.NewSession(gitlab.Connection()).Call(t.Context(), walk.Call(entry, walk.Required(entry)))
+			call := walk.Call(entry, walk.Required(entry))
+			result, err := engine.NewSession(gitlab.Connection()).Call(t.Context(), call)
 			switch {
 			case !served:
 				continue
@@ -81,7 +82,8 @@ func checkView(found findings, id string, body action.JSON, result *core.Result)
 	for _, field := range []string{"name", "title", "username", "path", "path_with_namespace", "tag_name"} {
 		if name := body.Str(field); name != "" {
 			hasName = true
-			nameShown = nameShown || shown[name] && strings.Contains(strings.ReplaceAll(result.Text, `\`, ""), strings.TrimSpace(name))
+			inText := strings.Contains(strings.ReplaceAll(result.Text, `\`, ""), strings.TrimSpace(name))
+			nameShown = nameShown || shown[name] && inText
 		}
 	}
 	switch {

@@ -20,7 +20,8 @@ import (
 
 // promised gives, for each resource, GitLab's route and the members that the
 // resource must show. "a=b.c" shows b.c as a. A member that ends in "?" is false
-// when GitLab leaves it out. Files have tests of their own.
+// when GitLab leaves it out. A line that is indented further continues the one
+// above. Files have tests of their own.
 const promised = `
 	current_user /user username name email state is_admin? web_url
 	groups /groups id name full_path description visibility web_url
@@ -30,12 +31,14 @@ const promised = `
 	project_milestones /projects/{}/milestones title description state due_date web_url
 	project_branches /projects/{}/repository/branches name protected merged default web_url
 	branch /projects/{}/repository/branches/{} name protected merged default web_url commit_id=commit.id
-	project_issues /projects/{}/issues iid title state labels assignees=assignees.username author=author.username web_url created_at
+	project_issues /projects/{}/issues iid title state labels assignees=assignees.username
+		author=author.username web_url created_at
 	project_releases /projects/{}/releases tag_name name description author=author.username created_at released_at
 	release /projects/{}/releases/{} tag_name name description author=author.username created_at released_at
 	project_tags /projects/{}/repository/tags name message target=commit.id protected created_at
 	tag /projects/{}/repository/tags/{} name message target=commit.id protected
-	commit /projects/{}/repository/commits/{} id short_id title message author_name author_email committer_name committer_email authored_date committed_date parent_ids web_url stats
+	commit /projects/{}/repository/commits/{} id short_id title message author_name author_email committer_name
+		committer_email authored_date committed_date parent_ids web_url stats
 	wiki_page /projects/{}/wikis/{} title slug format content
 	label /projects/{}/labels/{} id name color description
 	milestone /projects/{}/milestones/{} id iid title description state due_date web_url
@@ -46,10 +49,14 @@ const promised = `
 	feature_flag /projects/{}/feature_flags/{} name description active version
 	deploy_key /projects/{}/deploy_keys/{} id title key fingerprint
 	project_snippet /projects/{}/snippets/{} id title file_name description visibility web_url
-	issue /projects/{}/issues/{} title state labels assignees=assignees.username author=author.username web_url created_at
-	merge_request /projects/{}/merge_requests/{} title state source_branch target_branch author=author.username detailed_merge_status web_url
-	merge_request_notes /projects/{}/merge_requests/{}/notes id author=author.username body system resolvable resolved? created_at updated_at
-	merge_request_discussions /projects/{}/merge_requests/{}/discussions id individual_note notes.id notes.author=notes.author.username notes.body notes.system notes.resolvable notes.created_at
+	issue /projects/{}/issues/{} title state labels assignees=assignees.username author=author.username web_url
+		created_at
+	merge_request /projects/{}/merge_requests/{} title state source_branch target_branch author=author.username
+		detailed_merge_status web_url
+	merge_request_notes /projects/{}/merge_requests/{}/notes id author=author.username body system resolvable
+		resolved? created_at updated_at
+	merge_request_discussions /projects/{}/merge_requests/{}/discussions id individual_note notes.id
+		notes.author=notes.author.username notes.body notes.system notes.resolvable notes.created_at
 	latest_pipeline /projects/{}/pipelines/latest id status ref sha source web_url
 	pipeline /projects/{}/pipelines/{} status ref sha source web_url
 	pipeline_jobs /projects/{}/pipelines/{}/jobs name stage status duration failure_reason web_url
@@ -70,7 +77,7 @@ func TestResourcesShowWhatGitLabSends(t *testing.T) {
 	for _, listed := range resource.List(engine.NewSession(core.Connection{})) {
 		templates[listed.Name] = listed.URI
 	}
-	for line := range strings.Lines(strings.TrimSpace(promised)) {
+	for line := range strings.Lines(strings.TrimSpace(strings.ReplaceAll(promised, "\n\t\t", " "))) {
 		words := strings.Fields(line)
 		name, route, compared := words[0], regexp.MustCompile("^"+strings.ReplaceAll(words[1], "{}", "[^/]+")+"$"), 0
 		for _, answer := range answers {
@@ -168,8 +175,10 @@ func realAnswers(t *testing.T) (answers []realAnswer) {
 		}
 		for line := range strings.Lines(string(file)) {
 			exchange := action.JSON(line)
-			if address, err := url.Parse(exchange.Str("url")); err == nil && exchange.Str("method") == "GET" && exchange.Int("status") == 200 {
-				answers = append(answers, realAnswer{path: strings.TrimPrefix(address.EscapedPath(), "/api/v4"), body: exchange.Get("body")})
+			address, err := url.Parse(exchange.Str("url"))
+			if err == nil && exchange.Str("method") == "GET" && exchange.Int("status") == 200 {
+				path := strings.TrimPrefix(address.EscapedPath(), "/api/v4")
+				answers = append(answers, realAnswer{path: path, body: exchange.Get("body")})
 			}
 		}
 	}

@@ -26,7 +26,8 @@ func readTable(t *testing.T) []row {
 	var rows []row
 	for _, line := range slices.Collect(strings.Lines(string(text)))[1:] {
 		cells := strings.Split(line, "\t")
-		rows = append(rows, row{cells[0], cells[1], cells[2], cells[3], strings.Fields(strings.ReplaceAll(cells[5], ",", " "))})
+		required := strings.Fields(strings.ReplaceAll(cells[5], ",", " "))
+		rows = append(rows, row{cells[0], cells[1], cells[2], cells[3], required})
 	}
 	return rows
 }

@@ -30,8 +30,9 @@ func optional(p core.Permission) bool { return p.Optional }
 // record is GitLab's record of the token.
 func (t token) record() action.JSON {
 	access := map[string]action.JSON{
-		"project": `{"access":"selected_memberships","project_id":5,"group_id":null}`, "group": `{"access":"selected_memberships","project_id":null,"group_id":5}`,
-		"user": `{"access":"user"}`, "instance": `{"access":"instance"}`,
+		"project": `{"access":"selected_memberships","project_id":5,"group_id":null}`,
+		"group":   `{"access":"selected_memberships","project_id":null,"group_id":5}`,
+		"user":    `{"access":"user"}`, "instance": `{"access":"instance"}`,
 	}
 	names, scopes := map[string][]string{}, []action.JSON{}
 	for _, p := range t {
@@ -76,7 +77,8 @@ func readRESTTable(t *testing.T) *restTable {
 			if cells[2] == "public" || cells[2] == "unavailable-catch-all" {
 				continue
 			}
-			pattern := grape.Replace(rest.ReplaceAllString(segment.ReplaceAllString(regexp.QuoteMeta(cells[1]), `[^/]+`), `.+`))
+			pattern := segment.ReplaceAllString(regexp.QuoteMeta(cells[1]), `[^/]+`)
+			pattern = grape.Replace(rest.ReplaceAllString(pattern, `.+`))
 			r := row{route: cells[1], boundary: cells[2], pattern: regexp.MustCompile("^" + pattern + "$")}
 			if len(cells) > 3 {
 				r.labels = append([]string{cells[3] + ": " + cells[4]}, cells[5:]...)
@@ -131,7 +133,8 @@ func newGitLab(table *restTable, t token) *gitLab {
 				g.mu.Lock()
 				defer g.mu.Unlock()
 				g.refused = append(g.refused, sent.Route()+": "+refusal)
-				return walk.Respond(403, action.JSON(`{"error":"insufficient_granular_scope"}`).With("error_description", refusal))
+				body := action.JSON(`{"error":"insufficient_granular_scope"}`).With("error_description", refusal)
+				return walk.Respond(403, body)
 			}
 		}
 		switch sent.Route() {
@@ -155,7 +158,8 @@ func (table *restTable) judge(sent walk.Sent, t token) (refusal string) {
 		if !slices.ContainsFunc(r.labels, func(label string) bool { return !t.holds(label, r.boundary) }) {
 			return ""
 		}
-		refusal = fmt.Sprintf("Access denied: following %s permissions: [%s].", r.boundary, strings.Join(r.labels, ", "))
+		labels := strings.Join(r.labels, ", ")
+		refusal = fmt.Sprintf("Access denied: following %s permissions: [%s].", r.boundary, labels)
 	}
 	return cmp.Or(refusal, "Access denied: not for fine-grained tokens.")
 }

@@ -16,7 +16,8 @@ import (
 )
 
 func reachable(engine *core.Engine) []*core.Entry {
-	return slices.DeleteFunc(slices.Clone(engine.Entries()), func(entry *core.Entry) bool { return entry.FineGrained().Has("denied") })
+	isDenied := func(entry *core.Entry) bool { return entry.FineGrained().Has("denied") }
+	return slices.DeleteFunc(slices.Clone(engine.Entries()), isDenied)
 }
 
 func TestEveryActionHasABlock(t *testing.T) {
@@ -53,7 +54,8 @@ func runs(t *testing.T, engine *core.Engine, table *restTable, job []*core.Entry
 			gitlab := newGitLab(table, ticked)
 			session := engine.NewSession(gitlab.Connection())
 			session.Withheld(t.Context(), entry)
-			if _, err := session.Call(t.Context(), walk.Call(entry, args)); core.ErrorCode(err) == core.Withheld || gitlab.refusals() != nil {
+			_, err := session.Call(t.Context(), walk.Call(entry, args))
+			if core.ErrorCode(err) == core.Withheld || gitlab.refusals() != nil {
 				t.Errorf("%s: %v. GitLab refused %q", entry.ID, err, gitlab.refusals())
 			}
 		}
@@ -71,7 +73,9 @@ func TestEachActionRunsWithItsTokenAndNotWithLess(t *testing.T) {
 			if slices.Contains(spared.For, "reading the grant") {
 				continue
 			}
-			less := least.without(func(p core.Permission) bool { return p.Name == spared.Name && p.Boundary == spared.Boundary })
+			less := least.without(func(p core.Permission) bool {
+				return p.Name == spared.Name && p.Boundary == spared.Boundary
+			})
 			withheld := engine.NewSession(newGitLab(table, less).Connection()).Withheld(t.Context(), entry)
 			if withheld == nil || !strings.Contains(withheld.Message, spared.Label) {
 				t.Errorf("%s without %s: %v", entry.ID, spared.Label, withheld)
@@ -95,7 +99,9 @@ func TestThePrintedTokenRunsAnyJob(t *testing.T) {
 			job, args = append(job, entries[i]), append(args, entries[i].ID)
 		}
 		var output bytes.Buffer
-		status := app.Main(t.Context(), app.Process{Args: args, Environ: []string{"GITLAB_URL=http://127.0.0.1:1"}, Stdout: &output, Stderr: &output}, stdio.Transport())
+		environ := []string{"GITLAB_URL=http://127.0.0.1:1"}
+		process := app.Process{Args: args, Environ: environ, Stdout: &output, Stderr: &output}
+		status := app.Main(t.Context(), process, stdio.Transport())
 		var printed token
 		if err := action.JSON(output.String()).Get("permissions").Decode(&printed); err != nil || status != 0 {
 			t.Fatalf("%v: exit %d, %v: %s", args, status, err, &output)
@@ -151,7 +157,8 @@ func TestAddingAPermissionNeverWithholdsMore(t *testing.T) {
 
 func TestGitLabRefusesWhatIsWithheld(t *testing.T) {
 	t.Parallel()
-	table, engine, unguarded := readRESTTable(t), walk.Engine(t, core.Options{}), walk.Engine(t, core.Options{IgnoreScopes: true})
+	table := readRESTTable(t)
+	engine, unguarded := walk.Engine(t, core.Options{}), walk.Engine(t, core.Options{IgnoreScopes: true})
 	all := boxes(engine, rand.New(rand.NewPCG(5, 6)))
 	held, checked := all[:len(all)/5], 0
 	session := engine.NewSession(newGitLab(table, held).Connection())

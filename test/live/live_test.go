@@ -18,12 +18,14 @@ func TestLive(t *testing.T) {
 		t.Fatal("set GITLAB_URL and GITLAB_TOKEN (read_api is enough): this pass has no default instance")
 	}
 	url = strings.TrimSuffix(strings.TrimRight(url, "/"), "/api/v4")
-	instance, err := rest.New(url, rest.Options{CAFile: os.Getenv("GITLAB_MCP_CA_FILE"), UserAgent: "gitlab-mcp-server-test-live"})
+	options := rest.Options{CAFile: os.Getenv("GITLAB_MCP_CA_FILE"), UserAgent: "gitlab-mcp-server-test-live"}
+	instance, err := rest.New(url, options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	// The pause keeps to under 300 calls a minute.
-	found, err := pass(t.Context(), url, instance.Client(rest.Credential{Token: token}), os.Getenv(projectSetting), 200*time.Millisecond)
+	client := instance.Client(rest.Credential{Token: token})
+	found, err := pass(t.Context(), url, client, os.Getenv(projectSetting), 200*time.Millisecond)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -70,7 +70,8 @@ func pass(ctx context.Context, url string, client ports, project string, pause t
 	if err != nil {
 		return report{}, err
 	}
-	session := engine.NewSession(core.Connection{URL: url, REST: client, GraphQL: graphql.New(client), Clock: clock.System{}})
+	connection := core.Connection{URL: url, REST: client, GraphQL: graphql.New(client), Clock: clock.System{}}
+	session := engine.NewSession(connection)
 	known, err := discover(ctx, session, project)
 	if err != nil {
 		return report{}, err

@@ -38,7 +38,8 @@ func TestThePassOnlyReadsAndReportsFaults(t *testing.T) {
 			t.Errorf("%s was not answered in:\n%s", id, found)
 		}
 	}
-	if !slices.ContainsFunc(found.faults, func(fault string) bool { return strings.Contains(fault, "/languages: broken") }) {
+	isPlanted := func(fault string) bool { return strings.Contains(fault, "/languages: broken") }
+	if !slices.ContainsFunc(found.faults, isPlanted) {
 		t.Errorf("the faults are %q", found.faults)
 	}
 	if invalid := found.outcomes["invalid"]; len(invalid) != 1 {
