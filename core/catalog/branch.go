@@ -41,12 +41,11 @@ var onBranchRule = repo.OnRule("branch.get", "branch.list_protected")
 // Where several rules fit a branch or tag the most permissive one counts, so a
 // new rule that lets in more than Maintainers can undo an existing one.
 var (
-	addsBranchRule = append(effects{allowsForcePush}, addsRefRule...)
+	addsBranchRule = append(effects{allowsForcePush, allowsCustomRole}, addsRefRule...)
 	addsRefRule    = effects{
 		grants("Developers a right on every matching ref, whatever other rules say").If("*access_level", "30"),
 		grants("a user a right on every matching ref, whatever other rules say").If("user_id"),
 		grants("a group a right on every matching ref, whatever other rules say").If("group_id"),
-		grants("a custom role a right on every matching ref, whatever other rules say").If("member_role_id"),
 		grants("a deploy key a right on every matching ref, whatever other rules say").If("deploy_key_id"),
 	}
 	changesBranchRule = effects{
@@ -57,7 +56,8 @@ var (
 		overwrites("who may unprotect the branch").If("allowed_to_unprotect"),
 		overwrites("who may unprotect the branch").If("unprotect_access_level"),
 	}
-	allowsForcePush = grants("force pushes, which can erase the branch's history").If("allow_force_push", "true")
+	allowsCustomRole = grants("a custom role a right on every matching ref, whatever other rules say").If("member_role_id")
+	allowsForcePush  = grants("force pushes, which can erase the branch's history").If("allow_force_push", "true")
 )
 
 var (

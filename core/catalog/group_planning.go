@@ -42,10 +42,10 @@ var groupPlanningActions = []action.Action{
 		Summary: "Delete a milestone from a group"},
 	{ID: "group.group_milestone_issues", Tool: "gitlab_group_milestone_issues", Route: "GET /groups/{group_id}/milestones/{milestone_id}/issues",
 		Summary: "List the issues in a group milestone", View: issueView,
-		Params: withSubgroups, Run: organization.InGroupMilestone(organization.GroupIssuesRoute), MayUse: list{organization.GroupMilestoneRoute, organization.GroupIssuesRoute}},
+		Params: withSubgroups, Run: organization.InGroupMilestone(organization.GroupIssuesRoute), MayUse: list{organization.GroupMilestonesRoute, organization.GroupIssuesRoute}},
 	{ID: "group.group_milestone_merge_requests", Tool: "gitlab_group_milestone_merge_requests", Route: "GET /groups/{group_id}/milestones/{milestone_id}/merge_requests",
 		Summary: "List the merge requests in a group milestone", View: mergeRequestView,
-		Params: withSubgroups, Run: organization.InGroupMilestone(organization.GroupMergeRequestsRoute), MayUse: list{organization.GroupMilestoneRoute, organization.GroupMergeRequestsRoute}},
+		Params: withSubgroups, Run: organization.InGroupMilestone(organization.GroupMergeRequestsRoute), MayUse: list{organization.GroupMilestonesRoute, organization.GroupMergeRequestsRoute}},
 	{ID: "group.group_milestone_burndown", Tool: "gitlab_group_milestone_burndown_events", Tier: premium, Route: "GET /groups/{group_id}/milestones/{milestone_id}/burndown_events",
 		Summary: "List the events behind the burndown chart of a group milestone"},
 

@@ -23,11 +23,11 @@ const (
 // milestone, a merge request, a pipeline, a file, a diff or a token.
 var thing = action.Marshal(map[string]any{
 	"id": 5, "iid": 5, "project_id": 5, "name": "sample", "title": "sample", "username": "ana", "description": "sample",
-	"is_admin": false, "state": "opened", "status": "success", "visibility": "private", "scopes": []string{"api"}, "active": true,
+	"state": "opened", "status": "success", "visibility": "private", "scopes": []string{"api"}, "active": true,
 	"path": File, "full_path": Group, "path_with_namespace": Project, "default_branch": "main",
 	"web_url": "https://gitlab.com/" + Project, "created_at": "2026-03-15T08:00:00Z", "version": "19.7.0",
-	"author": map[string]any{"id": 5, "username": "ana"},
-	"ref":    "main", "sha": SHA, "source_branch": "sample", "target_branch": "main",
+	"author": map[string]any{"id": 5, "username": "ana"}, "is_admin": false,
+	"ref": "main", "sha": SHA, "source_branch": "sample", "target_branch": "main",
 	"diff_refs":       map[string]any{"base_sha": SHA, "head_sha": SHA, "start_sha": SHA},
 	"base_commit_sha": SHA, "head_commit_sha": SHA, "start_commit_sha": SHA,
 	"old_path": File, "new_path": File, "diff": "@@ -1,2 +1,3 @@\n package main\n \n+func sample() {}\n",

@@ -10,7 +10,7 @@ import (
 
 // The routes by which InGroupMilestone reaches subgroups.
 const (
-	GroupMilestoneRoute     = "GET /groups/{group_id}/milestones/{milestone_id}"
+	GroupMilestonesRoute    = "GET /groups/{group_id}/milestones"
 	GroupIssuesRoute        = "GET /groups/{group_id}/issues"
 	GroupMergeRequestsRoute = "GET /groups/{group_id}/merge_requests"
 )
@@ -22,11 +22,16 @@ func InGroupMilestone(list string) action.Func {
 		if !args.Bool("include_subgroups") {
 			return env.Send(ctx, args)
 		}
-		milestone, err := env.Call(ctx, GroupMilestoneRoute, args.Only("group_id", "milestone_id"))
+		byNumber := args.Only("group_id").With(action.Args{"iids": []any{args["milestone_iid"]}})
+		found, err := env.Call(ctx, GroupMilestonesRoute, byNumber)
 		if err != nil {
 			return action.Output{}, err
 		}
-		filter := action.Args{"milestone": milestone.Value.Str("title"), "non_archived": false}
+		title := found.Value.Str("0.title")
+		if title == "" {
+			return action.Output{}, core.Errorf(core.NotFound, "The milestone is gone.")
+		}
+		filter := action.Args{"milestone": title, "non_archived": false}
 		return env.Call(ctx, list, args.Only("group_id", "page", "per_page").With(filter))
 	}
 }

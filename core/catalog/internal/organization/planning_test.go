@@ -31,10 +31,10 @@ func TestAProjectsRouteLeavesItsGroupsLabelAlone(t *testing.T) {
 func TestAGroupMilestoneHasTheItemsOfSubgroups(t *testing.T) {
 	for _, list := range []string{"issues", "merge_requests"} {
 		g, id := coretest.NewGitLab(t), "group.group_milestone_"+list
-		g.On("GET /groups/3/milestones/9", 200, `{"id":9,"title":"Q1"}`)
+		g.On("GET /groups/3/milestones", 200, `[{"id":9,"iid":2,"title":"Q1"}]`)
 		g.On("GET /groups/3/milestones/9/"+list, 200, `[{"title":"direct"}]`)
 		g.Handle("GET /groups/3/"+list, listIf("milestone", "Q1"))
-		g.Call(id, `{"group_id":3,"milestone_id":9}`, "wanted")
-		g.Call(id, `{"group_id":3,"milestone_id":9,"include_subgroups":false}`, "direct", "!wanted")
+		g.Call(id, `{"group_id":3,"milestone_iid":2}`, "wanted")
+		g.Call(id, `{"group_id":3,"milestone_iid":2,"include_subgroups":false}`, "direct", "!wanted")
 	}
 }
