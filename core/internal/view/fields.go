@@ -58,7 +58,7 @@ func (in *Input) defaultView() *selection {
 		key.detail = ""
 	}
 	usual := key.parsed()
-	if also := slices.Concat(in.Also, in.sortedBy(usual)); len(also) > 0 {
+	if also := slices.Concat(in.Also, in.sortedBy(usual), typeFields[in.Args.Str("issue_type")]); len(also) > 0 {
 		return key.parse().add(also, false)
 	}
 	return usual
@@ -81,6 +81,9 @@ func (in *Input) receiptView() *selection {
 	}
 	return s
 }
+
+// typeFields are the fields that say something only in a list of one type of issue.
+var typeFields = map[string][]string{"incident": {"severity"}}
 
 // sortFields are the fields behind the orders that are not named after one.
 var sortFields = map[string]string{

@@ -23,8 +23,7 @@ type Client struct {
 func Dial(t testing.TB, in io.Writer, out io.Reader) *Client {
 	t.Helper()
 	c := &Client{t: t, in: in, out: bufio.NewReader(out)}
-	c.request("initialize",
-		`{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)
+	c.request("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)
 	c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	return c
 }

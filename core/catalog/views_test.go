@@ -1,0 +1,45 @@
+package catalog_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
+)
+
+// The fields are those of lib/api/entities: issue.rb, merge_request_basic.rb and ci/pipeline_basic.rb.
+func TestDefaultViewsShowWhatPeopleAskFor(t *testing.T) {
+	const issue = `{"iid":5,"severity":"HIGH","start_date":"2027-01-02"}`
+	g := coretest.NewGitLab(t).InProject("7")
+	g.On("GET /projects/7/issues/5", 200, issue).On("GET /projects/7/issues", 200, `[`+issue+`]`)
+	g.Call("issue.get", `{"issue_iid":5}`, "HIGH", "2027-01-02")
+	g.Call("issue.list", `{}`, "2027-01-02")
+	g.Call("issue.list", `{"issue_type":"incident"}`, "HIGH")
+
+	g.On("GET /projects/7/merge_requests", 200, `[{"iid":8,"created_at":"2026-03-04T05:06:07Z"}]`)
+	g.Call("merge_request.list", `{}`, "2026-03-04")
+	g.On("GET /projects/7/merge_requests/8/pipelines", 200, `[{"id":1,"project_id":42}]`)
+	coretest.Fields(t, g.Call("merge_request.pipelines", `{"merge_request_iid":8}`), "items.0.project_id", "42")
+}
+
+// The names are those of 19.7's lib/api/merge_requests.rb, repositories.rb,
+// ci/pipelines.rb and draft_notes.rb, and of its doc/api/issues.md.
+func TestTheNewestParametersReachGitLab(t *testing.T) {
+	for _, c := range []struct{ id, args, route, sent string }{
+		{"merge_request.list", `{"merged_after":"2026-03-01"}`, "GET /merge_requests", "merged_after=2026-03-01"},
+		{"merge_request.list", `{"merged_before":"2026-03-01"}`, "GET /merge_requests", "merged_before=2026-03-01"},
+		{"repository.tree", `{"with_last_commit":true}`, "GET /repository/tree", "with_last_commit=true"},
+		{"pipeline.list", `{"iids":[3]}`, "GET /pipelines", "iids%5B%5D=3"},
+		{"issue.create", `{"title":"t","severity":"High","start_date":"2027-01-02"}`,
+			"POST /issues", `"severity":"high","start_date":"2027-01-02"`},
+		{"mr_review.draft_note_publish_all", `{"merge_request_iid":8,"reviewer_state":"reviewed"}`,
+			"POST /merge_requests/8/draft_notes/bulk_publish", `"reviewer_state":"reviewed"`},
+	} {
+		g := coretest.NewGitLab(t).InProject("7")
+		g.On("GET /metadata", 200, `{"version":"19.7.0"}`)
+		g.On(strings.Replace(c.route, " ", " /projects/7", 1), 200, `[]`)
+		g.Call(c.id, c.args)
+		last := g.Requests()[len(g.Requests())-1]
+		coretest.Has(t, last.Query.Encode()+string(last.Body), c.sent)
+	}
+}
