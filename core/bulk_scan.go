@@ -127,9 +127,13 @@ func (s *scanning) readList(ctx context.Context, i int) error {
 // visit scans the items of list i, and reports whether there is room for more.
 func (s *scanning) visit(i int, items []action.JSON) bool {
 	list := &s.lists[i]
-	masked := make([]action.JSON, len(items))
+	// Masking is most of the work, so it is spared what no query reads. named looks for "target".
+	masked := list.first.masker.ApplyTo(items, append(s.query.Members(), "target"))
 	for at, item := range items {
-		if masked[at] = list.first.masker.Apply(item); s.targets != nil {
+		if list.scanned+at < scan.SampledItems {
+			masked[at] = list.first.masker.Apply(item)
+		}
+		if s.targets != nil {
 			masked[at] = named(s.targets[i].Name, masked[at])
 		}
 	}

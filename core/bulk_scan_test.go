@@ -198,8 +198,11 @@ func TestAScanCannotProbeAMaskedValue(t *testing.T) {
 			high, middle := fmt.Sprintf("9%019d", random.Int64()), strings.Repeat("5", 20)
 			guess := []string{low, low[random.IntN(10):][:6], middle}[seed]
 			answers := func(secret string) (texts []string) {
-				list := fmt.Sprintf(`[{"id":1,`+place.item+`},{"id":2,`+place.item+`}]`, middle, secret)
-				b.On("GET /projects/1/"+place.list, 200, list)
+				var list []action.JSON
+				for id, value := range slices.Repeat([]string{middle, secret}, 12) { // more than a scan samples
+					list = append(list, action.JSON(fmt.Sprintf(`{"id":%d,`+place.item+`}`, id, value)))
+				}
+				b.On("GET /projects/1/"+place.list, 200, string(action.Marshal(list)))
 				for _, scan := range probes(place.path, guess) {
 					if strings.Contains(place.item, "glpat") && !strings.Contains(scan, guess) {
 						continue // These go by the fingerprint.

@@ -139,6 +139,18 @@ func (q *Query) Paths() []string {
 	return paths
 }
 
+// Members returns the members of an item that the query may read.
+func (q *Query) Members() []string {
+	var members []string
+	for _, path := range q.Paths() {
+		member, _, _ := strings.Cut(path, ".")
+		if members = append(members, member); path == "project" {
+			members = append(members, "references")
+		}
+	}
+	return members
+}
+
 func parseOrder(text string) order {
 	name, descending := strings.CutPrefix(text, "-")
 	if i := strings.LastIndex(name, " "); i > 0 {

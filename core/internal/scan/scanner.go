@@ -16,13 +16,14 @@ import (
 const (
 	// mostRowBytes bounds the items that are kept to be shown.
 	mostRowBytes = 8 << 20
-	// sampledItems is how many items give the paths that an error lists.
-	sampledItems = 20
+	// SampledItems is how many items give the paths that an error lists.
+	SampledItems = 20
 )
 
 // Item is one item of a list.
 type Item struct {
 	// Masked is what the query sees, and Whole what is kept to be shown.
+	// After the first SampledItems, Masked needs only the query's Members.
 	Masked, Whole action.JSON
 	// Source orders items of several lists, where the query does not.
 	Source int
@@ -58,7 +59,7 @@ func (s *Scanner) Full() bool { return s.Scanned >= s.query.MaxItems }
 // Add scans an item, and reports whether it matches.
 func (s *Scanner) Add(item Item) bool {
 	parsed := gjson.Parse(string(item.Masked))
-	if s.Scanned++; s.Scanned <= sampledItems {
+	if s.Scanned++; s.Scanned <= SampledItems {
 		notePaths(s.realPaths, "", parsed)
 	}
 	matches := true

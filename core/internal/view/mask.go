@@ -53,6 +53,16 @@ func (m Masker) Apply(value action.JSON) action.JSON {
 	return (&projector{Masker: m}).project(value, everything)
 }
 
+// ApplyTo is Apply for some members of each of several objects. It leaves the others out.
+func (m Masker) ApplyTo(objects []action.JSON, members []string) []action.JSON {
+	p, wanted := &projector{Masker: m}, new(selection).add(members, true)
+	masked := make([]action.JSON, len(objects))
+	for i, object := range objects {
+		masked[i] = p.project(object, wanted)
+	}
+	return masked
+}
+
 // Output returns a whole output, masked, with notices of what was replaced.
 func (m Masker) Output(out action.Output) action.Output {
 	out.Value = m.Apply(out.Value)
