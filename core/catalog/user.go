@@ -39,7 +39,7 @@ var userActions = []action.Action{
 		Summary: "Block a user from signing in and from repositories (administrators)", Next: list{"user.get"}},
 	{ID: "user.contribution_events", Tool: "gitlab_list_user_contribution_events", Route: "GET /users/{user_id}/events",
 		Summary: "Show what another user did recently: pushes, comments, issues and merge requests", View: eventView,
-		Params: params{{Name: "user_id", RefersTo: action.Username}, eventsAfter, eventsBefore}},
+		Params: params{{Name: "user_id", RefersTo: action.Username}, eventAction, eventsAfter, eventsBefore}},
 	{ID: "user.create", Tool: "gitlab_create_user", Route: "POST /users",
 		Summary: "Create a user account (administrators)", View: userView, Next: list{"user.list"},
 		AnyOf:   [][]string{{"reset_password"}, {"force_random_password"}, {"password"}},
@@ -88,9 +88,9 @@ var userActions = []action.Action{
 	{ID: "user.emails_for_user", Tool: "gitlab_list_emails_for_user", Route: "GET /users/{user_id}/emails",
 		Summary: "List the email addresses of another user (administrators)"},
 	{ID: "user.event_list_contributions", Tool: "gitlab_user_contribution_event_list", Route: "GET /events",
-		Summary: "Show my recent activity: what I pushed, commented on, opened and merged", View: eventView, Params: params{eventsAfter, eventsBefore}},
+		Summary: "Show my recent activity: what I pushed, commented on, opened and merged", View: eventView, Params: params{eventAction, eventsAfter, eventsBefore}},
 	{ID: "user.event_list_project", Tool: "gitlab_project_event_list", Route: "GET /projects/{project_id}/events",
-		Summary: "Show the recent activity feed of a project: pushes, comments, issues and merges", View: eventView, Params: params{eventsAfter, eventsBefore}},
+		Summary: "Show the recent activity feed of a project: pushes, comments, issues and merges", View: eventView, Params: params{eventAction, eventsAfter, eventsBefore}},
 	{ID: "user.get", Tool: "gitlab_get_user", Route: "GET /users/{user_id}",
 		Summary: "Show the profile of one user by ID or username", View: userView, Next: list{"user.contribution_events"}},
 	{ID: "user.get_email", Tool: "gitlab_get_email", Route: "GET /user/emails/{email_id}",
@@ -194,6 +194,9 @@ var userActions = []action.Action{
 }
 
 var (
+	// eventAction lists its values, since GitLab takes any other as no filter at all.
+	eventAction = action.Param{Name: "action", Enum: strings.Fields("created updated closed reopened pushed commented merged joined left destroyed expired approved")}
+
 	eventsAfter  = action.Param{Name: "after", Doc: "Only events from the day after this one on. For today's, give yesterday"}
 	eventsBefore = action.Param{Name: "before", Doc: "Only events up to the day before this one"}
 )

@@ -27,3 +27,12 @@ func TestSearchFiltersThatGitLabIgnores(t *testing.T) {
 	g.Call("search.issues", `{"query":"cart"}`, "Outage", "Typo")
 	g.Fail("search.code", `{"query":"cart","group_id":3,"ref":"stable"}`, core.Invalid, "ref needs project_id")
 }
+
+// app/finders/events_finder.rb drops an action that app/models/event.rb does not
+// have, such as "opened", which is how an answer words "created".
+func TestEventsAreNotListedUnderAnUnknownAction(t *testing.T) {
+	g := coretest.NewGitLab(t)
+	g.On("GET /events", 200, `[{"action_name":"opened"}]`)
+	g.Fail("user.event_list_contributions", `{"action":"opened"}`, core.Invalid, "created")
+	g.Call("user.event_list_contributions", `{"action":"Created"}`, "opened")
+}

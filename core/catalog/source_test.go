@@ -43,3 +43,16 @@ func TestTheNewestParametersReachGitLab(t *testing.T) {
 		coretest.Has(t, last.Query.Encode()+string(last.Body), c.sent)
 	}
 }
+
+// GitLab's pages in doc/api have these values, and its OpenAPI document of 19.0 lacks them.
+func TestNoValueThatGitLabTakesIsRefused(t *testing.T) {
+	for _, c := range []struct{ id, args, path string }{
+		{"user.event_list_contributions", `{"target_type":"epic"}`, "/events"},
+		{"user.todo_list", `{"action":"transfer_failed"}`, "/todos"},
+		{"environment.deployment_list", `{"project_id":7,"order_by":"ref"}`, "/projects/7/deployments"},
+	} {
+		g := coretest.NewGitLab(t)
+		g.On("GET "+c.path, 200, `[{"id":41,"action_name":"41"}]`)
+		g.Call(c.id, c.args, "41")
+	}
+}
