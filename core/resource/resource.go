@@ -3,7 +3,6 @@
 package resource
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"strings"
@@ -60,9 +59,8 @@ var guides embed.FS
 func List(session *core.Session) []Resource {
 	var offered []Resource
 	for i := range table {
-		row := &table[i]
-		if entry, ok := session.Engine().Entry(row.action); row.action == "" || ok && session.WithheldSoFar(entry) == nil {
-			offered = append(offered, row.describe())
+		if d := &table[i]; d.isOffered(session) {
+			offered = append(offered, d.describe())
 		}
 	}
 	return offered
@@ -70,74 +68,100 @@ func List(session *core.Session) []Resource {
 
 // Find returns the resource that a URI names. Its error is a *core.Error.
 func Find(engine *core.Engine, uri string) (Resource, error) {
-	row, _, err := find(engine, uri)
+	d, _, err := find(engine, uri)
 	if err != nil {
 		return Resource{}, err
 	}
-	return row.describe(), nil
-}
-
-func find(engine *core.Engine, uri string) (*row, action.Args, error) {
-	row, args := match(uri)
-	if row != nil && row.action != "" {
-		if _, ok := engine.Entry(row.action); !ok {
-			row = nil
-		}
-	}
-	if row == nil {
-		return nil, nil, core.Errorf(core.NotFound, "Resource not found. resources/list and resources/templates/list name those that exist. Write a slash inside a variable as %%2F.")
-	}
-	// The engine would forgive this by decoding again.
-	if strings.Contains(args.Str("project_id")+args.Str("group_id"), "%") {
-		return nil, nil, core.Errorf(core.NotFound, "Resource not found. The path of the project or group is encoded twice: write acme/shop as acme%%2Fshop.")
-	}
-	return row, args, nil
-}
-
-func (r *row) describe() Resource {
-	described := Resource{
-		URI: scheme + r.uri, Name: r.name, Title: r.title, Description: r.about, MIMEType: jsonType,
-		Collection: r.list, Subscribable: r.watch,
-	}
-	if r.action == "" {
-		described.MIMEType, described.Size = markdownType, len(r.guide())
-	}
-	return described
-}
-
-func (r *row) guide() string {
-	text, _ := guides.ReadFile(r.uri + ".md") // A test reads each.
-	return string(text)
+	return d.describe(), nil
 }
 
 // Read returns the content at a URI. Its errors are those of Session.Read.
 func Read(ctx context.Context, session *core.Session, uri string) (Content, error) {
-	row, args, err := find(session.Engine(), uri)
+	d, args, err := find(session.Engine(), uri)
 	if err != nil {
 		return Content{}, err
 	}
-	content := Content{URI: row.expand(args), MIMEType: jsonType}
-	if row.action == "" {
-		content.MIMEType, content.Text = markdownType, row.guide()
-		return content, nil
+	if d.isGuide() {
+		return Content{URI: d.uri, MIMEType: markdownType, Text: d.guide()}, nil
 	}
-	read, selection := session.Read, "{"+row.fields+"}"
+	out, err := d.fetch(ctx, session, args)
+	if err != nil {
+		return Content{}, err
+	}
+	content := Content{URI: d.expand(args), MIMEType: jsonType}
 	switch {
-	case row.list:
-		args["per_page"], selection = pageSize, "#."+selection
-	case row.action == fileAction:
-		read = fileReader(session)
+	case d.isList && out.Value.IsArray():
+		content.Text, content.Page = string(pickFromEach(out.Value, d.fields)), pageInfo(out)
+	case !d.isList && out.Value.IsObject():
+		content.Text = string(pick(out.Value, d.fields))
+	default:
+		return Content{}, core.Errorf(core.Unavailable,
+			"The answer to %s is not of the kind that GitLab gives. A proxy may have replaced it.", d.action)
 	}
-	out, err := read(ctx, row.action, args.With(row.args))
-	if err != nil {
-		return Content{}, err
-	}
-	if row.list && !out.Value.IsArray() || !row.list && !out.Value.IsObject() {
-		return Content{}, core.Errorf(core.Unavailable, "The answer to %s is not of the kind that GitLab gives. A proxy may have replaced it.", row.action)
-	}
-	if page := cmp.Or(out.Page, &action.Page{}); row.list {
-		content.Page = &PageInfo{Returned: out.Value.Int("#"), Total: page.TotalItems, Complete: !page.HasMore}
-	}
-	content.Text = string(out.Value.Get(selection))
 	return content, nil
+}
+
+func find(engine *core.Engine, uri string) (*definition, action.Args, error) {
+	d, args := match(uri)
+	if d == nil || d.isExcluded(engine) {
+		return nil, nil, core.Errorf(core.NotFound, "Resource not found. "+
+			"resources/list and resources/templates/list name those that exist. "+
+			"Write a slash inside a variable as %%2F.")
+	}
+	// The engine would forgive this by decoding again.
+	if strings.Contains(args.Str("project_id")+args.Str("group_id"), "%") {
+		return nil, nil, core.Errorf(core.NotFound, "Resource not found. "+
+			"The path of the project or group is encoded twice: write acme/shop as acme%%2Fshop.")
+	}
+	return d, args, nil
+}
+
+func (d *definition) isGuide() bool { return d.action == "" }
+
+func (d *definition) isExcluded(engine *core.Engine) bool {
+	_, exists := engine.Entry(d.action)
+	return !exists && !d.isGuide()
+}
+
+func (d *definition) isOffered(session *core.Session) bool {
+	if d.isGuide() {
+		return true
+	}
+	entry, exists := session.Engine().Entry(d.action)
+	return exists && session.WithheldSoFar(entry) == nil
+}
+
+func (d *definition) describe() Resource {
+	described := Resource{
+		URI: d.uri, Name: d.name, Title: d.title, Description: d.about, MIMEType: jsonType,
+		Collection: d.isList, Subscribable: d.watchable,
+	}
+	if d.isGuide() {
+		described.MIMEType, described.Size = markdownType, len(d.guide())
+	}
+	return described
+}
+
+func (d *definition) guide() string {
+	text, _ := guides.ReadFile(strings.TrimPrefix(d.uri, scheme) + ".md") // A test reads each.
+	return string(text)
+}
+
+func (d *definition) fetch(ctx context.Context, session *core.Session, variables action.Args) (action.Output, error) {
+	args := variables.With(d.args)
+	if d.action == fileAction {
+		return readFile(ctx, session, args)
+	}
+	if d.isList {
+		args["per_page"] = pageSize
+	}
+	return session.Read(ctx, d.action, args)
+}
+
+func pageInfo(list action.Output) *PageInfo {
+	info := &PageInfo{Returned: list.Value.Int("#"), Complete: true}
+	if list.Page != nil {
+		info.Total, info.Complete = list.Page.TotalItems, !list.Page.HasMore
+	}
+	return info
 }

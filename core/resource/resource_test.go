@@ -48,6 +48,11 @@ func TestVariablesAreDecodedExactlyOnce(t *testing.T) {
 		in + "file/f%2Fx/src/a%20b.txt":     "/projects/7/repository/files/src%2Fa%20b.txt/raw?ref=f%2Fx",
 		in + "file/f/x/a%2520b.txt":         "/projects/7/repository/files/x%2Fa%2520b.txt/raw?ref=f",
 		in + "file/main/c#/[id]?.md":        "/projects/7/repository/files/c%23%2F%5Bid%5D%3F.md/raw?ref=main",
+		in + "file/main/src%2Fa.go":         "/projects/7/repository/files/src%2Fa.go/raw?ref=main",
+		in + "branch/año":                   "/projects/7/repository/branches/a%C3%B1o?",
+		in + "%69ssues":                     "/projects/7/issues?per_page=100&state=opened",
+		in + "milestones":                   "/projects/7/milestones?include_ancestors=false&per_page=100",
+		"gitlab://group/acme/projects":      "/groups/acme/projects?include_subgroups=true&per_page=100",
 		in + "labels":                       "/projects/7/labels?per_page=100&with_counts=true",
 		in + "issues":                       "/projects/7/issues?per_page=100&state=opened",
 		in + "members":                      "/projects/7/members/all?per_page=100",
@@ -68,7 +73,7 @@ func TestVariablesAreDecodedExactlyOnce(t *testing.T) {
 		_, err := Read(t.Context(), newSession(t, core.Options{IgnoreScopes: true}, gitlab), uri)
 		got := string(core.ErrorCode(err))
 		for _, request := range gitlab.Requests() {
-			if strings.HasPrefix(request.Path, "/projects") {
+			if strings.HasPrefix(request.Path, "/projects") || strings.HasPrefix(request.Path, "/groups") {
 				got = request.Path + "?" + request.Query.Encode()
 			}
 		}
@@ -78,10 +83,21 @@ func TestVariablesAreDecodedExactlyOnce(t *testing.T) {
 	}
 }
 
+func TestURIsAreEncodedAsUTF8(t *testing.T) {
+	args := action.Args{"project_id": "acme/shop", "ref": "año/1", "file_path": "c#/日 x?.md"}
+	const want = "gitlab://project/acme%2Fshop/file/a%C3%B1o%2F1/c%23/%E6%97%A5%20x%3F.md"
+	if got := URI(fileAction, args); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 // FuzzURI checks that any text survives the way into a URI and out again, and
 // that whatever matches has a canonical spelling with the same meaning.
 func FuzzURI(f *testing.F) {
-	for _, seed := range []string{"a/b", "%41", "100%", "a b+c,d", "ñ?#", " ", "a//b", "gitlab://project/a%2Fb/file/x/y%2Fz/%zz", "gitlab://groups/", "gitlab://project/1/file/x/%2F"} {
+	for _, seed := range []string{
+		"a/b", "%41", "100%", "a b+c,d", "ñ?#", " ", "a//b", "{ref}",
+		"gitlab://project/a%2Fb/file/x/y%2Fz/%zz", "gitlab://groups/", "gitlab://project/1/file/x/%2F",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -95,12 +111,11 @@ func FuzzURI(f *testing.F) {
 		}
 		for i := range table {
 			want := action.Args{}
-			for segment := range strings.SplitSeq(table[i].uri, "/") {
-				if segment == rest {
-					want["file_path"] = "src/" + strings.ReplaceAll(text, "/", "x/x")
-				} else if name := parameter(segment); name != "" {
-					want[name] = text
-				}
+			for _, variable := range table[i].template().Varnames() {
+				want[parameterOf(variable)] = text
+			}
+			if want.Has("file_path") {
+				want["file_path"] = "src/" + strings.ReplaceAll(text, "/", "x/x")
 			}
 			if row, got := match(table[i].expand(want)); row != &table[i] || !maps.Equal(got, want) {
 				t.Errorf("%q in %s comes back as %v", text, table[i].uri, got)
@@ -110,13 +125,15 @@ func FuzzURI(f *testing.F) {
 }
 
 func TestPageInfo(t *testing.T) {
+	const nextLink = `<https://gitlab.example.com/x?page_token=b>; rel="next"`
 	for want, headers := range map[string][]string{
 		`{"returned":2,"total":137,"complete":false}`: {"X-Total", "137", "X-Next-Page", "2"},
 		`{"returned":2,"total":2,"complete":true}`:    {"X-Total", "2", "X-Next-Page", ""},
-		`{"returned":2,"complete":false}`:             {"Link", `<https://gitlab.example.com/x?page_token=b>; rel="next"`},
+		`{"returned":2,"complete":false}`:             {"Link", nextLink},
 		`{"returned":2,"complete":true}`:              nil,
 	} {
-		gitlab := new(coretest.REST).On("GET /projects/7/repository/branches", 200, `[{"name":"a"},{"name":"b"}]`, headers...)
+		gitlab := new(coretest.REST).
+			On("GET /projects/7/repository/branches", 200, `[{"name":"a"},{"name":"b"}]`, headers...)
 		if got := action.Marshal(mustRead(t, gitlab, "/branches").Page); string(got) != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -154,16 +171,22 @@ func TestFiles(t *testing.T) {
 }
 
 func TestTheLatestPipelineFallsBack(t *testing.T) {
-	gitlab := new(coretest.REST).On("GET /projects/7/pipelines/latest", 403, `{}`).On("GET /projects/7", 200, `{"default_branch":"trunk"}`).
-		On("GET /projects/7/pipelines", 200, `[{"id":5,"sha":"old","ref":"trunk"}]`).On("GET /projects/7/repository/commits/trunk", 200, `{"id":"new"}`)
-	if got := action.JSON(mustRead(t, gitlab, "/pipelines/latest").Text); got.Get("[id,sha,head_sha]") != `[5,"old","new"]` || !got.Has("fallback_note") {
+	gitlab := new(coretest.REST).
+		On("GET /projects/7/pipelines/latest", 403, `{}`).
+		On("GET /projects/7", 200, `{"default_branch":"trunk"}`).
+		On("GET /projects/7/pipelines", 200, `[{"id":5,"sha":"old","ref":"trunk"}]`).
+		On("GET /projects/7/repository/commits/trunk", 200, `{"id":"new"}`)
+	got := action.JSON(mustRead(t, gitlab, "/pipelines/latest").Text)
+	if got.Get("[id,sha,head_sha]") != `[5,"old","new"]` || !got.Has("fallback_note") {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestSecretsAreMaskedAndNumbersExact(t *testing.T) {
-	gitlab := new(coretest.REST).On("GET /projects/7", 200, `{"id":9007199254740993,"web_url":"https://ana:secret@example.com/a","runners_token":"secret","description":null}`)
-	const want = `{"id":9007199254740993,"web_url":"https://[masked, see Options.RevealSecrets]@example.com/a","description":null}`
+	gitlab := new(coretest.REST).On("GET /projects/7", 200, `{"id":9007199254740993,"name":"a\u202eb",
+		"web_url":"https://ana:secret@example.com/a","runners_token":"secret","description":null}`)
+	const want = `{"id":9007199254740993,"name":"a⟦U+202E⟧b",` +
+		`"web_url":"https://[masked, see Options.RevealSecrets]@example.com/a","description":null}`
 	if got := mustRead(t, gitlab, "").Text; got != want {
 		t.Errorf("got %s", got)
 	}
@@ -171,7 +194,8 @@ func TestSecretsAreMaskedAndNumbersExact(t *testing.T) {
 
 func TestAnAnswerOfAnotherKindIsAnError(t *testing.T) {
 	gitlab := new(coretest.REST).On("GET /projects/7/issues", 200, `{"ok":true}`)
-	if _, err := Read(t.Context(), newSession(t, core.Options{}, gitlab), "gitlab://project/7/issues"); core.ErrorCode(err) != core.Unavailable {
+	_, err := Read(t.Context(), newSession(t, core.Options{}, gitlab), "gitlab://project/7/issues")
+	if core.ErrorCode(err) != core.Unavailable {
 		t.Errorf("got %v", err)
 	}
 }
