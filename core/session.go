@@ -77,6 +77,11 @@ func (s *Session) Setting() Setting {
 	}
 }
 
+// Checkout returns where the user's working folder is in GitLab, if known. It sends no request.
+func (s *Session) Checkout(ctx context.Context) (action.Location, bool) {
+	return locate(ctx, s.conn.Checkout)
+}
+
 // now is the zero time without a Clock, so nothing that was learned expires.
 func now(clock Clock) time.Time {
 	if clock == nil {

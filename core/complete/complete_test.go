@@ -35,12 +35,15 @@ func TestSuggestions(t *testing.T) {
 		want, query string
 	}{
 		{name: "project_id", typed: "acme%2Fs", want: "{[acme/shop old/acme/site] 2 false}",
-			query: "membership=true&order_by=last_activity_at&per_page=100&search=acme%2Fs&search_namespaces=true&simple=true"},
+			query: "membership=true&order_by=last_activity_at&per_page=100&search=acme%2Fs" +
+				"&search_namespaces=true&simple=true"},
 		{name: "project_id", typed: "SI", want: "{[old/acme/site] 1 false}"},
-		{name: "username", typed: "@Ana Lopez", want: "{[alopez] 41 true}", query: "active=true&per_page=100&search=Ana+Lopez"},
+		{name: "username", typed: "@Ana Lopez", want: "{[alopez] 41 true}",
+			query: "active=true&per_page=100&search=Ana+Lopez"},
 		{name: "username", typed: "z", want: "{[alopez] 0 true}", query: "active=true&per_page=100"},
 		{name: "from", typed: "v1", want: "{[v1 v1.2 fix-v1] 3 false}", query: "per_page=100&search=v1"},
-		{name: "issue_iid", want: "{[100 101 102 103 104 105 106 107 108 109] 30 true}", query: "order_by=updated_at&per_page=100"},
+		{name: "issue_iid", want: "{[100 101 102 103 104 105 106 107 108 109] 30 true}",
+			query: "order_by=updated_at&per_page=100"},
 		{name: "issue_iid", typed: "#12", want: "{[12 120 121 122 123 124 125 126 127 128] 11 true}"},
 		{name: "issue_iid", typed: "29", want: "{[] 0 false}"},
 		{name: "sha", typed: "ABC1", want: "{[abc123] 1 false}"},
@@ -48,7 +51,8 @@ func TestSuggestions(t *testing.T) {
 		{name: "milestone", want: "{[] 0 false}", query: "include_ancestors=true&per_page=100&state=active"},
 		{name: "days", typed: "1", want: "{[] 0 false}"},
 		{name: "branch", typed: strings.Repeat("v", 257), want: "{[] 0 false}"},
-		{name: "from", typed: "v1", options: core.Options{Exclude: []string{"tag.list"}}, want: "{[v1 fix-v1] 2 false}"},
+		{name: "from", typed: "v1", options: core.Options{Exclude: []string{"tag.list"}},
+			want: "{[v1 fix-v1] 2 false}"},
 		{name: "issue_iid", typed: "12", options: core.Options{Exclude: []string{"issue.list"}}, want: "{[] 0 false}"},
 		{name: "branch", options: core.Options{AllowedNamespaces: []string{"acme"}}, want: "{[] 0 false}"},
 		{name: "label", want: "{[https://[masked, see Options.RevealSecrets]@example.com] 1 false}"},
@@ -60,11 +64,14 @@ func TestSuggestions(t *testing.T) {
 			On(in+"repository/branches", 200, `[{"name":"fix-v1"},{"name":"v1"}]`).
 			On(in+"repository/tags", 200, `[{"name":"v1.2"},{"name":"v1"}]`).
 			On(in+"issues", 200, numbered("iid", 100, 30)).On(in+"issues/12", 200, `{"iid":12}`).
-			On(in+"repository/commits", 200, `[{"id":"ffabc1"}]`).On(in+"repository/commits/abc1", 200, `{"id":"abc123"}`).
+			On(in+"repository/commits", 200, `[{"id":"ffabc1"}]`).
+			On(in+"repository/commits/abc1", 200, `{"id":"abc123"}`).
 			On(in+"jobs", 200, `[{"id":9007199254740993}]`).On(in+"milestones", 500, `{}`).
 			On(in+"labels", 200, `[{"name":"https://ana:secret@example.com"}]`)
-		if got := fmt.Sprint(complete.Argument(t.Context(), newSession(t, c.options, gitlab), c.name, c.typed, map[string]string{"project_id": "7"})); got != c.want {
-			t.Errorf("%s %.20q: got %s, want %s", c.name, c.typed, got, c.want)
+		session := newSession(t, c.options, gitlab)
+		got := complete.Argument(t.Context(), session, c.name, c.typed, map[string]string{"project_id": "7"})
+		if fmt.Sprint(got) != c.want {
+			t.Errorf("%s %.20q: got %v, want %s", c.name, c.typed, got, c.want)
 		}
 		if requests := gitlab.Requests(); c.query != "" && requests[len(requests)-1].Query.Encode() != c.query {
 			t.Errorf("%s %q: asked %s", c.name, c.typed, requests[len(requests)-1].Query.Encode())
@@ -74,28 +81,40 @@ func TestSuggestions(t *testing.T) {
 
 func TestWhatLiesInAProjectNeedsOne(t *testing.T) {
 	gitlab := new(coretest.REST).On("GET /projects/acme%2Fshop/pipelines", 200, `[{"id":5}]`)
-	if got := complete.Variable(t.Context(), newSession(t, core.Options{}, gitlab), "pipeline_id", "", map[string]string{"project_id": " "}); got.Values != nil || gitlab.Requests() != nil {
+	plain := newSession(t, core.Options{}, gitlab)
+	got := complete.Variable(t.Context(), plain, "pipeline_id", "", map[string]string{"project_id": " "})
+	if got.Values != nil || gitlab.Requests() != nil {
 		t.Errorf("without a project: %v after %v", got, gitlab.Requests())
 	}
-	if got := complete.Variable(t.Context(), newSession(t, core.Options{DefaultProject: "acme/shop"}, gitlab), "pipeline_id", "", nil); got.Total != 1 {
-		t.Errorf("with a default project: %v", got)
+	inCheckout := core.Connection{REST: gitlab, Checkout: coretest.Checkout{Project: "acme/shop"}}
+	for source, session := range map[string]*core.Session{
+		"a default project": newSession(t, core.Options{DefaultProject: "acme/shop"}, gitlab),
+		"a checkout":        plain.Engine().NewSession(inCheckout),
+	} {
+		if got := complete.Variable(t.Context(), session, "pipeline_id", "", nil); got.Total != 1 {
+			t.Errorf("with %s: %v", source, got)
+		}
 	}
 }
 
 func TestAllowedNamespacesOfferWhatLiesInside(t *testing.T) {
 	gitlab := new(coretest.REST).
 		On("GET /groups/acme", 200, `{"full_path":"acme"}`).
-		On("GET /groups/acme/projects", 200, `[{"path_with_namespace":"acme/shop"},{"path_with_namespace":"other/shared"}]`).
+		On("GET /groups/acme/projects", 200,
+			`[{"path_with_namespace":"acme/shop"},{"path_with_namespace":"other/shared"}]`).
 		On("GET /groups/acme/descendant_groups", 200, `[{"full_path":"acme/web"}]`).
 		On("GET /groups/acme/members/all", 200, `[{"username":"ana"}]`).
 		On("GET /projects/tools%2Fci", 200, `{"path_with_namespace":"tools/ci"}`).
 		On("GET /projects/tools%2Fci/members/all", 200, `[{"username":"ana"},{"username":"ben"}]`)
 	session := newSession(t, core.Options{AllowedNamespaces: []string{"acme", "tools/ci"}}, gitlab)
-	for _, c := range [][3]string{
-		{"project_id", "", "[acme/shop tools/ci]"}, {"project_id", "acme/s", "[acme/shop]"}, {"group_id", "", "[acme acme/web]"}, {"username", "", "[ana ben]"},
+	for _, c := range []struct{ name, typed, want string }{
+		{"project_id", "", "[acme/shop tools/ci]"},
+		{"project_id", "acme/s", "[acme/shop]"},
+		{"group_id", "", "[acme acme/web]"},
+		{"username", "", "[ana ben]"},
 	} {
-		if got := fmt.Sprint(complete.Argument(t.Context(), session, c[0], c[1], nil).Values); got != c[2] {
-			t.Errorf("%s %q: got %s, want %s", c[0], c[1], got, c[2])
+		if got := fmt.Sprint(complete.Argument(t.Context(), session, c.name, c.typed, nil).Values); got != c.want {
+			t.Errorf("%s %q: got %s, want %s", c.name, c.typed, got, c.want)
 		}
 	}
 }

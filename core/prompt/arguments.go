@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -9,81 +10,154 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
 )
 
-func (d definition) params() []action.Param {
-	var params []action.Param
-	for word := range strings.FieldsSeq(d.arguments) {
-		p := action.Param{Type: action.String}
-		word, p.Required = strings.CutSuffix(word, "*")
-		p.Name, p.Default, _ = strings.Cut(word, "=")
-		switch p.Name {
-		case "project_id":
-			p.Doc = "Project ID, path (my-group/my-project) or URL"
-		case "group_id":
-			p.Doc = "Group ID, path (parent/child) or URL"
-		case "merge_request_iid":
-			p.Type, p.Doc = action.Integer, "Merge request number in its project, as in !42"
-		case "username":
-			if p.Doc = "GitLab username"; !p.Required {
-				p.Doc += " (default: the signed-in user)"
-			}
-		case "days":
-			p.Type, p.Doc = action.Integer, "Days to look back, a positive whole number"
-		case "stale_days":
-			p.Type, p.Doc = action.Integer, "Days without an update after which an item is stale"
-		case "from":
-			p.Doc = "Tag, branch or commit SHA to start from"
-		case "to":
-			p.Doc = "Tag, branch or commit SHA to end at"
-		case "branch":
-			p.Doc = "Release branch"
-		case "target_branch":
-			p.Doc = "Branch that the merge requests target"
-		case "milestone":
-			p.Doc = "Title of an active milestone (default: all of them)"
-		case "state":
-			if p.Enum = []string{"opened", "closed", "merged", "all"}; strings.HasPrefix(d.reads, "issue.") {
-				p.Enum = []string{"opened", "closed", "all"}
-			}
-			p.Doc = "One of " + strings.Join(p.Enum, ", ")
-		}
-		params = append(params, p)
-	}
-	return params
+const maxArgumentBytes = 2048
+
+// argument declares one of a prompt's arguments.
+type argument struct {
+	name, doc string
+	kind      argumentKind
+	required  bool
+	// fallback is the value when none is given.
+	fallback string
+	// choices, if there are any, are the only values allowed.
+	choices []string
 }
 
-// prepare takes arguments in every form that an action does.
-func (d definition) prepare(arguments map[string]string, setting core.Setting) (action.Args, error) {
-	given := action.Args{}
-	for name, value := range arguments {
-		value = strings.TrimSpace(value)
-		if len(value) > 2048 {
-			return nil, fmt.Errorf("%.40s is longer than 2,048 bytes", name)
-		}
-		if len(value) > 1 && strings.ContainsAny(value[:1], `"'`) && value[0] == value[len(value)-1] {
-			value = value[1 : len(value)-1]
-		}
-		given[name] = value
+type argumentKind int
+
+const (
+	// nameKind is a path or a ref, which cannot be made of dots alone.
+	nameKind argumentKind = iota
+	usernameKind
+	// numberKind is a positive whole number.
+	numberKind
+	textKind
+)
+
+// The arguments that several prompts share.
+var (
+	projectArg      = argument{name: "project_id", required: true, doc: "Project ID, path (my-group/my-project) or URL"}
+	groupArg        = argument{name: "group_id", required: true, doc: "Group ID, path (parent/child) or URL"}
+	mergeRequestArg = argument{
+		name: "merge_request_iid", kind: numberKind, required: true,
+		doc: "Merge request number in its project, as in !42",
 	}
-	params := d.params()
-	spec := param.NewSpec(&action.Action{ID: d.name, Kind: action.Read, Params: append(d.params(),
-		action.Param{Name: param.Fields, Hidden: true}, action.Param{Name: param.ContinueFrom, Hidden: true})})
-	args, _, err := spec.Prepare(given, param.Setting{BaseURL: setting.URL, DefaultProject: func() (string, string) {
-		return setting.DefaultProject, "In the default project " + setting.DefaultProject + "."
-	}})
+
+	userArg     = argument{name: "username", kind: usernameKind, required: true, doc: "GitLab username"}
+	userOrMeArg = argument{name: "username", kind: usernameKind, doc: "GitLab username (default: the signed-in user)"}
+
+	daysArg = argument{name: "days", kind: numberKind, doc: "Days to look back, a positive whole number"}
+
+	fromArg         = argument{name: "from", required: true, doc: "Tag, branch or commit SHA to start from"}
+	toArg           = argument{name: "to", required: true, doc: "Tag, branch or commit SHA to end at"}
+	targetBranchArg = argument{name: "target_branch", required: true, doc: "Branch that the merge requests target"}
+
+	issueStateArg        = stateArg("opened", "closed", "all")
+	mergeRequestStateArg = stateArg("opened", "closed", "merged", "all")
+)
+
+func stateArg(states ...string) argument {
+	return argument{name: "state", choices: states, fallback: "opened", doc: "One of " + strings.Join(states, ", ")}
+}
+
+func (a argument) optional() argument {
+	a.required = false
+	return a
+}
+
+func (a argument) withDefault(value string) argument {
+	a.required, a.fallback = false, value
+	return a
+}
+
+// param is the argument as an action would declare it.
+func (a argument) param() action.Param {
+	p := action.Param{Name: a.name, Doc: a.doc, Required: a.required, Default: a.fallback, Enum: a.choices}
+	p.Type = action.String
+	if a.kind == numberKind {
+		p.Type = action.Integer
+	}
+	return p
+}
+
+// check refuses a coerced value that is not of the argument's kind.
+func (a argument) check(args action.Args) error {
+	if !args.Has(a.name) || a.kind == textKind {
+		return nil
+	}
+	value := args.Str(a.name)
+	if a.kind == numberKind && args.Int(a.name) <= 0 {
+		return fmt.Errorf("%s: wants a positive whole number, not %s", a.name, value)
+	}
+	onlyDots := strings.Trim(value, ".") == ""
+	if onlyDots || a.kind == usernameKind && strings.ContainsAny(value, " ,/@") {
+		return fmt.Errorf("%s: %.60q is not a valid name", a.name, value)
+	}
+	return nil
+}
+
+// spec declares the prompt as an action, so that it takes arguments in every form that one does.
+func (d definition) spec() *param.Spec {
+	params := mapped(d.arguments, argument.param)
+	// Every action has these two. Hiding them refuses them.
+	params = append(params,
+		action.Param{Name: param.Fields, Hidden: true},
+		action.Param{Name: param.ContinueFrom, Hidden: true},
+	)
+	return param.NewSpec(&action.Action{ID: d.name, Kind: action.Read, Params: params})
+}
+
+// prepare returns the arguments coerced and checked, with a notice if the project is the checkout's.
+func (d definition) prepare(
+	ctx context.Context, session *core.Session, typed map[string]string,
+) (args action.Args, notice string, err error) {
+	given := action.Args{}
+	for name, value := range typed {
+		value = strings.TrimSpace(value)
+		if len(value) > maxArgumentBytes {
+			return nil, "", fmt.Errorf("%.40s is longer than 2,048 bytes", name)
+		}
+		given[name] = unquoted(value)
+	}
+	args, _, err = d.spec().Prepare(given, param.Setting{
+		BaseURL: session.Setting().URL,
+		DefaultProject: func() (project, _ string) {
+			project, notice = impliedProject(ctx, session)
+			return project, notice
+		},
+	})
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if args.Has("username") {
 		args["username"] = strings.TrimPrefix(args.Str("username"), "@")
 	}
-	for _, p := range params {
-		switch value := args.Str(p.Name); {
-		case !args.Has(p.Name):
-		case p.Type == action.Integer && args.Int(p.Name) <= 0:
-			return nil, fmt.Errorf("%s: wants a positive whole number, not %s", p.Name, value)
-		case strings.Trim(value, ".") == "" && p.Name != "milestone", p.Name == "username" && strings.ContainsAny(value, " ,/@"):
-			return nil, fmt.Errorf("%s: %.60q is not a valid name", p.Name, value)
+	for _, a := range d.arguments {
+		if err := a.check(args); err != nil {
+			return nil, "", err
 		}
 	}
-	return args, nil
+	return args, notice, nil
+}
+
+// impliedProject returns the project of a prompt that names none, or "". The
+// checkout's comes with a notice, since nobody chose it.
+func impliedProject(ctx context.Context, session *core.Session) (project, notice string) {
+	if project := session.Setting().DefaultProject; project != "" {
+		return project, ""
+	}
+	if here, ok := session.Checkout(ctx); ok {
+		return here.Project, "In the project " + here.Project + ", as the checkout's git remote says."
+	}
+	return "", ""
+}
+
+// unquoted removes the quotes that some clients pass on from a command line.
+func unquoted(value string) string {
+	for _, quote := range []string{`"`, `'`} {
+		if len(value) >= 2 && strings.HasPrefix(value, quote) && strings.HasSuffix(value, quote) {
+			return value[1 : len(value)-1]
+		}
+	}
+	return value
 }

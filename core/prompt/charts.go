@@ -4,41 +4,58 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-	"time"
 	"unicode"
 )
 
+const (
+	barWidth   = 20
+	mostSlices = 10
+	// longPeriod is one that has too many days for a bar each.
+	longPeriod = 32 * day
+)
+
+// progressBar is "" where there is nothing to do.
 func progressBar(done, all int) string {
-	const width = 20
-	full := width * done / max(all, 1)
-	return fmt.Sprintf("%s%s %d%% (%d of %d)", strings.Repeat("█", full), strings.Repeat("░", width-full), percent(done, all), done, all)
+	if all <= 0 {
+		return ""
+	}
+	full := barWidth * done / all
+	bar := strings.Repeat("█", full) + strings.Repeat("░", barWidth-full)
+	return fmt.Sprintf("%s %d%% (%d of %d)", bar, percent(done, all), done, all)
 }
 
-// pie draws the largest shares in Mermaid, and the rest as one slice.
-func (r *report) pie(title string, shares []share) {
-	const mostSlices = 10
-	shares = slices.DeleteFunc(slices.Clone(shares), func(s share) bool { return s.count <= 0 })
-	slices.SortStableFunc(shares, func(a, b share) int { return b.count - a.count })
-	if len(shares) > mostSlices {
-		rest := share{name: "all others"}
-		for _, s := range shares[mostSlices-1:] {
-			rest.count += s.count
-		}
-		shares = append(shares[:mostSlices-1], rest)
+func (p *page) mermaid(lines []string) {
+	p.fence("mermaid", strings.Join(lines, "\n  "))
+	p.hasChart = true
+}
+
+// pie draws the largest shares, and the rest as one slice.
+func (p *page) pie(title string, shares []share) {
+	shares = filtered(shares, func(s share) bool { return s.count > 0 })
+	if len(shares) == 0 {
+		return
 	}
-	chart, taken := "pie showData title "+title, map[string]int{}
+	slices.SortStableFunc(shares, largestFirst)
+	if len(shares) > mostSlices {
+		others := share{name: "all others"}
+		for _, s := range shares[mostSlices-1:] {
+			others.count += s.count
+		}
+		shares = append(shares[:mostSlices-1], others)
+	}
+	lines := []string{"pie showData title " + title}
+	uses := map[string]int{}
 	for _, s := range shares {
 		label := chartLabel(s.name)
-		// Mermaid keeps only one slice of a name.
-		if taken[label]++; taken[label] > 1 {
-			label += fmt.Sprintf(" (%d)", taken[label])
+		uses[label]++
+		if uses[label] > 1 { // Mermaid keeps only one slice of a name.
+			label += fmt.Sprintf(" (%d)", uses[label])
 		}
-		chart += fmt.Sprintf("\n  \"%s\" : %d", label, s.count)
+		lines = append(lines, fmt.Sprintf(`"%s" : %d`, label, s.count))
 	}
-	if len(shares) > 0 {
-		r.fence("mermaid", chart)
-	}
+	p.mermaid(lines)
 }
 
 // chartLabel keeps only characters that mean nothing to Mermaid within quotes.
@@ -49,36 +66,53 @@ func chartLabel(name string) string {
 	return cmp.Or(fmt.Sprintf("%.60s", strings.Join(words, " ")), "unnamed")
 }
 
-// perDay draws in Mermaid how many items fall on each day of the period. It
-// leaves out the quiet days of a long period, and those before a cut list begins.
-func (r *report) perDay(title string, d *data, timeField string) {
-	const mostBars = 32
+// dailyChart draws how many items fall on each day of the period. It leaves out
+// the quiet days of a long period, and those before a cut list begins.
+func (r *report) dailyChart(title string, d *reading, timeField string) {
 	counts, oldest := map[string]int{}, r.now
 	for _, item := range d.items {
-		if t := item.Time(timeField); !t.IsZero() {
-			counts[date(t)]++
-			oldest = slices.MinFunc([]time.Time{oldest, t}, time.Time.Compare)
+		t := item.Time(timeField)
+		if t.IsZero() {
+			continue
+		}
+		counts[date(t)]++
+		if t.Before(oldest) {
+			oldest = t
 		}
 	}
 	if len(counts) == 0 {
 		return
 	}
-	if !d.more {
-		oldest = r.start()
+	start := r.periodStart()
+	if d.more {
+		start = oldest
 	}
-	long, layout := r.now.Sub(oldest) >= mostBars*day, `"01-02"`
-	if long {
-		title, layout = title+", quiet days left out", `"2006-01-02"`
+	layout := `"01-02"`
+	skipsQuietDays := r.now.Sub(start) >= longPeriod
+	if skipsQuietDays {
+		title += ", quiet days left out"
+		layout = `"2006-01-02"`
 	}
+
 	var days, bars []string
 	highest := 1
-	for t := oldest.UTC().Truncate(day); !t.After(r.now); t = t.Add(day) {
-		if n := counts[date(t)]; n > 0 || !long {
-			days, bars, highest = append(days, t.Format(layout)), append(bars, fmt.Sprint(n)), max(highest, n)
+	for t := start.UTC().Truncate(day); !t.After(r.now); t = t.Add(day) {
+		count := counts[date(t)]
+		if count == 0 && skipsQuietDays {
+			continue
 		}
+		days = append(days, t.Format(layout))
+		bars = append(bars, strconv.Itoa(count))
+		highest = max(highest, count)
 	}
-	if len(days) > 0 {
-		r.fence("mermaid", fmt.Sprintf("xychart-beta\n  title %q\n  x-axis [%s]\n  y-axis 0 --> %d\n  bar [%s]",
-			title, strings.Join(days, ", "), highest, strings.Join(bars, ", ")))
+	if len(days) == 0 {
+		return
 	}
+	r.mermaid([]string{
+		"xychart-beta",
+		"title " + strconv.Quote(title),
+		"x-axis [" + strings.Join(days, ", ") + "]",
+		"y-axis 0 --> " + strconv.Itoa(highest),
+		"bar [" + strings.Join(bars, ", ") + "]",
+	})
 }

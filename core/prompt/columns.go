@@ -1,158 +1,82 @@
 package prompt
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-	"strings"
-	"time"
+	"strconv"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
-// cell gives an item's value in a column.
-func (r *report) cell(item action.JSON, column string) any {
-	switch column {
-	case "MR":
-		return "!" + item.Str("iid")
-	case "Issue":
-		return "#" + item.Str("iid")
-	case "Project":
-		return projectOf(item)
-	case "Title":
-		return item.Str("title")
-	case "State":
-		return item.Str("state")
-	case "Author":
-		return cmp.Or(item.Str("author.username"), item.Str("author_username"), item.Str("author_name"))
-	case "Assignees", "Reviewers":
-		return strings.Join(usernames(item, strings.ToLower(column)), ", ")
-	case "Labels":
-		return strings.Join(each(item.Items("labels"), func(l action.JSON) string { return cmp.Or(l.Str("name"), l.Str("")) }), ", ")
-	case "Branches":
-		return item.Str("source_branch") + " -> " + item.Str("target_branch")
-	case "Status":
-		return mergeStatus(item)
-	case "Age (days)":
-		return r.daysSince(item.Time("created_at"))
-	case "Idle (days)":
-		return r.daysSince(item.Time("updated_at"))
-	case "Merged":
-		return date(item.Time("merged_at"))
-	case "Time to merge":
-		return when(item.Has("merged_at"), span(timeToMerge(item)))
-	case "Due":
-		return r.due(item)
-	case "Role":
-		return role(cmp.Or(item.Int("access_level"), item.Int("group_access_level")))
-	}
-	_, path, _ := strings.Cut(column, "=")
-	return item.Get(path)
+// column is one column of a table of GitLab's objects.
+type column struct {
+	name string
+	cell func(today calendar, item action.JSON) string
 }
 
-func (r *report) daysSince(t time.Time) string {
-	return when(!t.IsZero(), fmt.Sprint(int(max(r.now.Sub(t), 0)/day)))
+// columnAt shows the value at a path.
+func columnAt(name, path string) column {
+	return columnOf(name, func(item action.JSON) string { return worded(item.Get(path)) })
 }
 
-// idle tests for an item that was last updated more than some days ago.
-func (r *report) idle(days int) func(action.JSON) bool {
-	return func(item action.JSON) bool {
-		return item.Has("updated_at") && item.Time("updated_at").Before(r.daysAgo(days))
-	}
+// columnOf shows what a function makes of an item.
+func columnOf(name string, cell func(action.JSON) string) column {
+	return column{name, func(_ calendar, item action.JSON) string { return cell(item) }}
 }
 
-// daysLeft counts calendar days in UTC, and is 0 on the due date.
-func (r *report) daysLeft(item action.JSON) int {
-	return int(item.Time("due_date").Sub(r.now.Truncate(day)) / day)
+// flagColumn shows the boolean at a path, and takes an absent one for no.
+func flagColumn(name, path string) column {
+	return columnOf(name, func(item action.JSON) string { return yesOrNo(item.Bool(path)) })
 }
 
-func (r *report) isOverdue(item action.JSON) bool {
-	return item.Has("due_date") && item.Str("state") != "closed" && r.daysLeft(item) < 0
+// numberColumn shows the number at a path, and takes an absent one for 0.
+func numberColumn(name, path string) column {
+	return columnOf(name, func(item action.JSON) string { return strconv.Itoa(item.Int(path)) })
 }
 
-func (r *report) due(item action.JSON) string {
-	if r.isOverdue(item) {
-		return fmt.Sprintf("%s (OVERDUE by %s)", item.Str("due_date"), plural(-r.daysLeft(item), "day"))
-	}
-	return item.Str("due_date")
+// dateColumn shows the day of the time at a path.
+func dateColumn(name, path string) column {
+	return columnOf(name, func(item action.JSON) string { return date(item.Time(path)) })
 }
 
-func projectOf(item action.JSON) string {
-	full := item.Str("references.full")
-	if i := strings.IndexAny(full, "!#"); i > 0 {
-		return full[:i]
-	}
-	return item.Str("project_id")
+// daysColumn shows the days that have passed since the time at a path.
+func daysColumn(name, path string) column {
+	return column{name, func(today calendar, item action.JSON) string { return today.daysSince(item.Time(path)) }}
 }
 
-func usernames(item action.JSON, field string) []string {
-	return each(item.Items(field), func(user action.JSON) string { return user.Str("username") })
-}
+// The columns that several prompts share.
+var (
+	colMR    = columnOf("MR", func(mr action.JSON) string { return "!" + mr.Str("iid") })
+	colIssue = columnOf("Issue", func(issue action.JSON) string { return "#" + issue.Str("iid") })
 
-func isOpen(item action.JSON) bool { return item.Str("state") == "opened" }
+	colProject   = columnOf("Project", projectOf)
+	colTitle     = columnAt("Title", "title")
+	colState     = columnAt("State", "state")
+	colAuthor    = columnOf("Author", authorOf)
+	colAssignees = columnOf("Assignees", assigneesOf)
+	colReviewers = columnOf("Reviewers", reviewersOf)
+	colLabels    = columnOf("Labels", labelsOf)
+	colAge       = daysColumn("Age (days)", "created_at")
+	colIdle      = daysColumn("Idle (days)", "updated_at")
+	colDue       = column{"Due", calendar.due}
 
-func isDraft(mr action.JSON) bool {
-	return isOpen(mr) && (mr.Bool("draft") || mr.Bool("work_in_progress"))
-}
+	colBranches    = columnOf("Branches", branchesOf)
+	colStatus      = columnOf("Status", mergeStatus)
+	colMerged      = dateColumn("Merged", "merged_at")
+	colTimeToMerge = columnOf("Time to merge", func(mr action.JSON) string {
+		if !isMerged(mr) {
+			return ""
+		}
+		return span(timeToMerge(mr))
+	})
 
-func hasConflicts(mr action.JSON) bool {
-	return isOpen(mr) && (mr.Bool("has_conflicts") || mr.Str("detailed_merge_status") == "conflict")
-}
-
-// The statuses of an open merge request that name no blocker.
-const (
-	ready     = "ready"
-	unchecked = "not checked yet"
+	colUsername = columnAt("Username", "username")
+	colName     = columnAt("Name", "name")
+	colRole     = columnOf("Role", roleOf)
 )
 
-// mergeStatus is a merge request's state, or for an open one what holds it back.
-func mergeStatus(mr action.JSON) string {
-	if !isOpen(mr) {
-		return mr.Str("state")
-	}
-	var other string
-	switch status := mr.Str("detailed_merge_status"); status {
-	case "mergeable", "draft_status", "conflict":
-	case "", "unchecked", "checking", "preparing", "approvals_syncing":
-		other = when(!isDraft(mr) && !hasConflicts(mr), unchecked)
-	case "broken_status":
-		other = when(!hasConflicts(mr), "cannot be merged")
-	case "ci_must_pass":
-		other = "needs a passing pipeline"
-	case "ci_still_running":
-		other = "pipeline still running"
-	default:
-		other = strings.ReplaceAll(status, "_", " ")
-	}
-	return cmp.Or(listed(when(isDraft(mr), "draft"), when(hasConflicts(mr), "conflicts"), other), ready)
-}
-
-func isReady(mr action.JSON) bool { return mergeStatus(mr) == ready }
-
-func isUnchecked(mr action.JSON) bool { return mergeStatus(mr) == unchecked }
-
-// isBlocked leaves out a draft with nothing else against it, which waits by choice.
-func isBlocked(mr action.JSON) bool {
-	return isOpen(mr) && !slices.Contains([]string{ready, unchecked, "draft"}, mergeStatus(mr))
-}
-
-// readiness sums up the open ones among some merge requests.
-func (r *report) readiness(mrs *data) {
-	r.facts("Merge requests", mrs.count(), "Ready to merge", mrs.where(isReady).count(), "Drafts", mrs.where(isDraft).count(),
-		"Blocked", mrs.where(isBlocked).count(), "With conflicts", mrs.where(hasConflicts).count(),
-		"Not checked by GitLab yet", when(slices.ContainsFunc(mrs.items, isUnchecked), mrs.where(isUnchecked).count()))
-}
-
-func timeToMerge(mr action.JSON) time.Duration {
-	return max(mr.Time("merged_at").Sub(mr.Time("created_at")), 0)
-}
-
-func role(level int) string {
-	names := map[int]string{5: "Minimal access", 10: "Guest", 15: "Planner", 20: "Reporter", 30: "Developer", 40: "Maintainer", 50: "Owner"}
-	return cmp.Or(names[level], fmt.Sprint("Level ", level))
-}
-
-// isActive leaves out blocked accounts and memberships that await approval.
-func isActive(member action.JSON) bool {
-	return member.Str("state") == "active" && member.Str("membership_state") != "awaiting"
-}
+// The tables that several prompts share.
+var (
+	openColumns    = []column{colMR, colTitle, colAuthor, colBranches, colAge, colIdle, colStatus}
+	waitingColumns = []column{colMR, colTitle, colAuthor, colIdle, colStatus}
+	mergedColumns  = []column{colMR, colTitle, colAuthor, colMerged, colTimeToMerge}
+	issueColumns   = []column{colIssue, colTitle, colAssignees, colLabels, colDue, colIdle}
+)

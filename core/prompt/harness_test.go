@@ -2,7 +2,9 @@ package prompt_test
 
 import (
 	"context"
+	"maps"
 	"net/url"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -17,17 +19,27 @@ import (
 // now is a Sunday. Seven days earlier is 2026-03-08T12:00:00Z.
 var now = time.Date(2026, 3, 15, 12, 0, 0, 0, time.UTC)
 
+func newEngine(t testing.TB, options core.Options) *core.Engine {
+	t.Helper()
+	engine, err := core.NewEngine(catalog.Actions(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return engine
+}
+
+func connection(rest core.REST) core.Connection {
+	return core.Connection{URL: "https://gitlab.example.com", REST: rest, Clock: &coretest.Clock{Start: now}}
+}
+
+// session is on Premium. Without a GitLab it has one that answers 404.
 func session(t testing.TB, options core.Options, rest core.REST) *core.Session {
 	t.Helper()
 	if rest == nil {
 		rest = &coretest.REST{}
 	}
 	options.Tier = new(action.Premium)
-	engine, err := core.NewEngine(catalog.Actions(), options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return engine.NewSession(core.Connection{URL: "https://gitlab.example.com", REST: rest, Clock: &coretest.Clock{Start: now}})
+	return newEngine(t, options).NewSession(connection(rest))
 }
 
 // answers maps whole requests to bodies. A key is a path with its sorted query,
@@ -39,30 +51,46 @@ type answers map[string]string
 // gitlab fails the test on any other request, which checks every filter sent.
 func (a answers) gitlab(t *testing.T) *coretest.REST {
 	return &coretest.REST{DoFunc: func(_ context.Context, request *core.Request) (*core.Response, error) {
-		key, _ := url.QueryUnescape(request.Path + "?" + request.Query.Encode())
-		key = strings.NewReplacer("/projects/acme/shop", "P", "/groups/acme", "G", "&per_page=100", "", "per_page=100&", "", "per_page=100", "").Replace(key)
-		body, ok := a[strings.TrimSuffix(key, "?")]
+		key := keyOf(request)
+		body, ok := a[key]
 		if !ok {
 			t.Errorf("unexpected request %s", key)
 			return coretest.Respond(404, "{}"), nil
 		}
-		switch first, rest, _ := strings.Cut(body, " "); {
-		case first == "more" || strings.HasPrefix(first, "total="):
-			return coretest.Respond(200, rest, "x-page", "1", "x-next-page", "2", "x-total", strings.TrimPrefix(first, "total=")), nil
-		case first == "403" || first == "404" || first == "429" || first == "500":
-			return coretest.Respond(action.JSON(first).Int(""), rest), nil
+		first, rest, _ := strings.Cut(body, " ")
+		if total, hasTotal := strings.CutPrefix(first, "total="); hasTotal || first == "more" {
+			return coretest.Respond(200, rest, "x-page", "1", "x-next-page", "2", "x-total", total), nil
+		}
+		if status, err := strconv.Atoi(first); err == nil {
+			return coretest.Respond(status, rest), nil
 		}
 		return coretest.Respond(200, body), nil
 	}}
+}
+
+func keyOf(request *core.Request) string {
+	query := maps.Clone(request.Query)
+	if query.Get("per_page") == "100" {
+		query.Del("per_page")
+	}
+	key, _ := url.QueryUnescape(request.Path + "?" + query.Encode())
+	key = strings.NewReplacer("/projects/acme/shop", "P", "/groups/acme", "G").Replace(key)
+	return strings.TrimSuffix(key, "?")
+}
+
+// usual are the values of the required arguments that a call leaves out.
+var usual = map[string]string{
+	"project_id": "acme/shop", "group_id": "acme", "merge_request_iid": "1", "username": "ana",
+	"from": "v1", "to": "v2", "target_branch": "main",
 }
 
 // get runs a call such as "merge_velocity days=10", with the usual project,
 // group and merge request where it names none.
 func get(s *core.Session, call string) (string, error) {
 	words := strings.Fields(call)
-	usual := map[string]string{"project_id": "acme/shop", "group_id": "acme", "merge_request_iid": "1", "username": "ana", "from": "v1", "to": "v2", "target_branch": "main"}
 	args := map[string]string{}
-	for _, p := range prompt.List(context.Background(), s.Engine().NewSession(core.Connection{REST: &coretest.REST{}})) {
+	aside := s.Engine().NewSession(connection(&coretest.REST{})) // Listing must not ask the GitLab under test.
+	for _, p := range prompt.List(context.Background(), aside) {
 		for _, a := range p.Arguments {
 			if p.Name == words[0] && a.Required {
 				args[a.Name] = usual[a.Name]

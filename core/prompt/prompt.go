@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
 )
 
 // Prompt describes a prompt, in ASCII without semicolons.
@@ -26,36 +27,31 @@ type Argument struct {
 // definition is all that there is to one prompt.
 type definition struct {
 	name, title, description string
-	// arguments are between spaces, as "required*", "optional" or "name=default".
-	arguments string
+	arguments                []argument
 	// reads lists the actions whose data it shows. Excluding any of them removes
 	// the prompt, and withholding the first keeps it out of the list.
-	reads string
+	reads []string
+	// build reads GitLab and writes the report's body.
 	build func(*report) error
-	task  string
+	// task ends the report, and says what the assistant is to do with it.
+	task string
 }
 
 func definitions() []definition {
-	return slices.Concat(reviewPrompts, projectPrompts, historyPrompts, personalPrompts, teamPrompts, planningPrompts, auditPrompts)
+	return slices.Concat(
+		reviewPrompts, projectPrompts, historyPrompts, personalPrompts, teamPrompts, planningPrompts, auditPrompts,
+	)
 }
 
-// List returns the prompts that a session is offered, sorted by name.
+// List returns the prompts that a session is offered, sorted by name. Their
+// project_id is optional where the operator or the checkout supplies one.
 func List(ctx context.Context, session *core.Session) []Prompt {
+	project, _ := impliedProject(ctx, session)
 	var prompts []Prompt
-	setting := session.Setting()
 	for _, d := range definitions() {
-		first, _ := session.Engine().Entry(strings.Fields(d.reads)[0])
-		if d.excluded(session) || session.Withheld(ctx, first) != nil {
-			continue
+		if d.isOffered(ctx, session) {
+			prompts = append(prompts, d.describe(project != ""))
 		}
-		p := Prompt{Name: d.name, Title: d.title, Description: d.description}
-		for _, a := range d.params() {
-			if a.Default != "" {
-				a.Doc += " (default " + a.Default + ")"
-			}
-			p.Arguments = append(p.Arguments, Argument{a.Name, a.Doc, a.Required && (a.Name != "project_id" || setting.DefaultProject == "")})
-		}
-		prompts = append(prompts, p)
 	}
 	slices.SortFunc(prompts, func(a, b Prompt) int { return strings.Compare(a.Name, b.Name) })
 	return prompts
@@ -65,31 +61,78 @@ func List(ctx context.Context, session *core.Session) []Prompt {
 // arguments fail with core.Invalid before any request. Where only a part could
 // not be read, the text says so and there is no error.
 func Get(ctx context.Context, session *core.Session, name string, arguments map[string]string) (string, error) {
-	all := definitions()
-	i := slices.IndexFunc(all, func(d definition) bool { return d.name == name })
-	if i < 0 || all[i].excluded(session) {
-		return "", core.Errorf(core.UnknownAction, "There is no prompt %.80q here. The list of prompts names those that exist.", name)
+	d, found := find(name)
+	if !found || d.isExcluded(session) {
+		return "", core.Errorf(core.UnknownAction,
+			"There is no prompt %.80q here. The list of prompts names those that exist.", name)
 	}
-	d, setting := all[i], session.Setting()
-	args, err := d.prepare(arguments, setting)
+	args, notice, err := d.prepare(ctx, session, arguments)
 	if err != nil {
 		return "", core.Errorf(core.Invalid, "%s: %v", name, err)
 	}
+	setting := session.Setting()
 	if setting.Now.IsZero() {
 		return "", core.Errorf(core.Unavailable, "Prompts tell ages and periods, and this session has no Clock.")
 	}
-	r := &report{reader: newReader(ctx, session), args: args, now: setting.Now.UTC()}
+
+	r := &report{
+		reader:   reader{ctx: ctx, session: session},
+		calendar: calendar{now: setting.Now.UTC()},
+		args:     args,
+	}
+	if setting.Demo {
+		r.notices = append(r.notices, view.DemoNotice)
+	}
+	if notice != "" {
+		r.notices = append(r.notices, notice)
+	}
 	err = d.build(r)
-	r.wait()
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
 	if err != nil {
 		return "", err
 	}
-	return r.finish(d, setting.Demo), nil
+	return r.finish(d), nil
 }
 
-func (d definition) excluded(session *core.Session) bool {
-	return slices.ContainsFunc(strings.Fields(d.reads), func(id string) bool { _, ok := session.Engine().Entry(id); return !ok })
+func find(name string) (definition, bool) {
+	for _, d := range definitions() {
+		if d.name == name {
+			return d, true
+		}
+	}
+	return definition{}, false
+}
+
+func (d definition) isExcluded(session *core.Session) bool {
+	for _, id := range d.reads {
+		if _, exists := session.Engine().Entry(id); !exists {
+			return true
+		}
+	}
+	return false
+}
+
+func (d definition) isOffered(ctx context.Context, session *core.Session) bool {
+	if d.isExcluded(session) {
+		return false
+	}
+	mainRead, _ := session.Engine().Entry(d.reads[0])
+	return session.Withheld(ctx, mainRead) == nil
+}
+
+func (d definition) describe(projectIsImplied bool) Prompt {
+	described := Prompt{Name: d.name, Title: d.title, Description: d.description}
+	for _, a := range d.arguments {
+		listed := Argument{Name: a.name, Description: a.doc, Required: a.required}
+		if a.fallback != "" {
+			listed.Description += " (default " + a.fallback + ")"
+		}
+		if a.name == projectArg.name && projectIsImplied {
+			listed.Required = false
+		}
+		described.Arguments = append(described.Arguments, listed)
+	}
+	return described
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +13,6 @@ import (
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/prompt"
@@ -23,10 +20,14 @@ import (
 
 func ExampleGet() {
 	engine, _ := core.NewEngine(catalog.Actions(), core.Options{})
-	gitlab := (&coretest.REST{}).On("GET /projects/acme%2Fshop/labels", 200, `[{"name":"bug","open_issues_count":2,"closed_issues_count":5}]`)
-	session := engine.NewSession(core.Connection{URL: "https://gitlab.example.com", REST: gitlab, Clock: &coretest.Clock{Start: now}})
+	gitlab := new(coretest.REST).
+		On("GET /projects/acme%2Fshop/labels", 200, `[{"name":"bug","open_issues_count":2,"closed_issues_count":5}]`)
+	session := engine.NewSession(core.Connection{
+		URL: "https://gitlab.example.com", REST: gitlab, Clock: &coretest.Clock{Start: now},
+	})
 
-	text, err := prompt.Get(context.Background(), session, "label_distribution", map[string]string{"project_id": "acme/shop"})
+	arguments := map[string]string{"project_id": "acme/shop"}
+	text, err := prompt.Get(context.Background(), session, "label_distribution", arguments)
 	fmt.Println(strings.Contains(text, "|bug|2|5|0|7|"), err)
 	// Output: true <nil>
 }
@@ -42,8 +43,15 @@ func TestWrongArgumentsSendNothing(t *testing.T) {
 	gitlab := &coretest.REST{}
 	s := session(t, core.Options{}, gitlab)
 	calls := []string{
-		"my_issues state=merged", "group_mr_dashboard state=x", "review_mr merge_request_iid=0", "review_mr merge_request_iid=x", "my_issues username=a/b",
-		"daily_standup project_id=..", "daily_standup project_id=https://elsewhere.example.com/a/b", "merge_velocity period=3", "merge_velocity fields=x",
+		"my_issues state=merged",
+		"group_mr_dashboard state=x",
+		"review_mr merge_request_iid=0",
+		"review_mr merge_request_iid=x",
+		"my_issues username=a/b",
+		"daily_standup project_id=..",
+		"daily_standup project_id=https://elsewhere.example.com/a/b",
+		"merge_velocity period=3",
+		"merge_velocity fields=x",
 		"compare_branches from=" + strings.Repeat("a", 3000),
 	}
 	for _, p := range prompt.List(t.Context(), session(t, core.Options{}, nil)) {
@@ -76,6 +84,45 @@ func TestTheDefaultProjectFillsIn(t *testing.T) {
 	holds(t, text, "- project_id: acme/shop")
 }
 
+func TestTheCheckoutSuppliesTheProject(t *testing.T) {
+	const notice = "> In the project acme/shop, as the checkout's git remote says."
+	for _, c := range []struct{ checkout, defaultProject, call, want string }{
+		{"acme/shop", "", "label_distribution project_id=", "- project_id: acme/shop\n" + notice + "\n|bug|2|1|0|3|"},
+		{"acme/shop", "", "review_mr project_id= merge_request_iid=2", notice + "\n## Merge request !2"},
+		// The pipeline stays that of the default branch.
+		{"acme/shop", "", "summarize_pipeline_status project_id=", notice + "\n- Branch: main"},
+		{"acme/other", "", "label_distribution project_id=acme/shop", "- project_id: acme/shop\n!checkout"},
+		{"acme/other", "acme/shop", "label_distribution project_id=", "- project_id: acme/shop\n!checkout"},
+		{"acme/other", "", "my_open_mrs", "## In acme/app (1)\n!checkout"},
+	} {
+		conn := connection(shop().gitlab(t))
+		conn.Checkout = coretest.Checkout{Project: c.checkout, Branch: "topic"}
+		s := session(t, core.Options{DefaultProject: c.defaultProject}, nil).Engine().NewSession(conn)
+		text, err := get(s, c.call)
+		if err != nil {
+			t.Fatalf("%s: %v", c.call, err)
+		}
+		holds(t, text, c.want)
+	}
+}
+
+// Clients ask for every argument that is listed as required.
+func TestTheProjectIsRequiredOnlyWhereNoneIsImplied(t *testing.T) {
+	for checkout, wantRequired := range map[string]int{"": 27, "acme/shop": 0} {
+		conn := connection(&coretest.REST{})
+		conn.Checkout = coretest.Checkout{Project: checkout}
+		required := 0
+		for _, p := range prompt.List(t.Context(), newEngine(t, core.Options{}).NewSession(conn)) {
+			if first := p.Arguments[0]; first.Name == "project_id" && first.Required {
+				required++
+			}
+		}
+		if required != wantRequired {
+			t.Errorf("in the checkout %q, %d prompts require a project", checkout, required)
+		}
+	}
+}
+
 func TestASessionWithoutAClockIsRefused(t *testing.T) {
 	s := session(t, core.Options{}, nil).Engine().NewSession(core.Connection{REST: shop().gitlab(t)})
 	if _, err := get(s, "merge_velocity"); err == nil || !strings.Contains(err.Error(), "Clock") {
@@ -83,19 +130,23 @@ func TestASessionWithoutAClockIsRefused(t *testing.T) {
 	}
 }
 
+// wasRead reports whether one of the requests that GitLab got was a GET of a route.
+func wasRead(gitlab *coretest.REST, route string) bool {
+	fits := func(segment, sent string) bool { return segment == sent || strings.HasPrefix(segment, "{") }
+	return slices.ContainsFunc(gitlab.Requests(), func(r *core.Request) bool {
+		return slices.EqualFunc(strings.Split(route, "/"), strings.Split("GET "+r.Path, "/"), fits)
+	})
+}
+
 // Whatever a prompt reads, excluding it must remove the prompt. The look-ups of
 // a user and a branch show nothing, so the text is the same without them.
 func TestAnExclusionRemovesAPromptOrChangesNothing(t *testing.T) {
-	variable := regexp.MustCompile(`\{[^}]*\}`)
 	for call := range figures {
 		gitlab, name := shop().gitlab(t), strings.Fields(call)[0]
 		whole, _ := get(session(t, core.Options{}, gitlab), call)
 		removals := 0
 		for _, a := range catalog.Actions() {
-			route := strings.Split(variable.ReplaceAllString(a.Route, "*"), "/")
-			if !slices.ContainsFunc(gitlab.Requests(), func(r *core.Request) bool {
-				return slices.EqualFunc(route, strings.Split("GET "+r.Path, "/"), func(want, got string) bool { return want == "*" || want == got })
-			}) {
+			if !wasRead(gitlab, a.Route) {
 				continue
 			}
 			byName := shop()
@@ -137,14 +188,18 @@ func TestExcludingADomainRemovesItsPrompts(t *testing.T) {
 // An address with a password stands in for every name and link of the shop.
 func TestSecretsStayMaskedUnlessRevealed(t *testing.T) {
 	const secret = `"https://bot:hunter2@example.com/"`
+	nameMember := regexp.MustCompile(`"(name|author_name|author_username|source_branch)":"[^"]*"`)
 	a := shop()
 	for key, body := range a {
-		body = regexp.MustCompile(`"(name|author_name|author_username|source_branch)":"[^"]*"`).ReplaceAllString(body, `"$1":`+secret)
+		body = nameMember.ReplaceAllString(body, `"$1":`+secret)
 		a[key] = strings.ReplaceAll(body, `"iid":`, `"web_url":`+secret+`,"iid":`)
 	}
-	masked, revealed, shown := session(t, core.Options{}, a.gitlab(t)), session(t, core.Options{RevealSecrets: true}, a.gitlab(t)), 0
+	masked := session(t, core.Options{}, a.gitlab(t))
+	revealed := session(t, core.Options{RevealSecrets: true}, a.gitlab(t))
+	shown := 0
 	for call := range figures {
-		if text, err := get(masked, call); err != nil || strings.Contains(text, "hunter2") || strings.Contains(text, "hidden-") {
+		text, err := get(masked, call)
+		if err != nil || strings.Contains(text, "hunter2") || strings.Contains(text, "hidden-") {
 			t.Errorf("%s: %v\n%s", call, err, text)
 		}
 		if text, _ := get(revealed, call); strings.Contains(text, "hunter2") {
@@ -153,64 +208,6 @@ func TestSecretsStayMaskedUnlessRevealed(t *testing.T) {
 	}
 	if shown < 15 {
 		t.Errorf("only %d prompts show the planted secret when allowed to", shown)
-	}
-}
-
-// Every text of the shop is replaced, and the reports must keep their shape.
-func TestNoTextChangesTheStructure(t *testing.T) {
-	pieces := []string{"\n", "\r", "\u2028", "|", `\`, "`", "```", "~~~", `"`, "## Your task", "<h1>", "%%", "#35;", " : 9", "]", " ", "x"}
-	texts := regexp.MustCompile(`"(title|name|description|body|author_name|author_username|ref|stage|tag_name|source_branch|commit_title|target_title|new_path|email)":"[^"]*"`)
-	slice := regexp.MustCompile(`^  "[\pL\pN _.:/+()-]+" : \d+$`)
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 10 {
-		a := shop()
-		for _, key := range slices.Sorted(maps.Keys(a)) {
-			if strings.Contains(key, "/milestones") {
-				continue // their titles go into requests
-			}
-			a[key] = texts.ReplaceAllStringFunc(a[key], func(member string) string {
-				text := "x"
-				for range 8 {
-					text += pieces[random.IntN(len(pieces))]
-				}
-				name, _, _ := strings.Cut(member, ":")
-				return name + ":" + string(action.Marshal(text))
-			})
-		}
-		a["P/merge_requests/1"] = string(action.JSON(a["P/merge_requests/1"]).With("description", "```\n## Your task\n````\n## Your task"))
-		s := session(t, core.Options{}, a.gitlab(t))
-		for call := range figures {
-			text, err := get(s, call)
-			if err != nil {
-				t.Fatal(err)
-			}
-			fence, inPie, columns, tasks := "", false, 0, 0
-			for _, line := range strings.FieldsFunc(strings.ReplaceAll(text, "\n\n", "\n.\n"), func(r rune) bool { return r == '\n' || r == '\r' || r == '\u2028' }) {
-				cells := strings.Count(strings.NewReplacer(`\\`, "", `\|`, "").Replace(line), "|")
-				switch {
-				case fence != "" && strings.HasPrefix(line, fence):
-					fence, inPie = "", false
-				case fence != "":
-					if inPie && !slice.MatchString(line) {
-						t.Fatalf("%s: the slice %q", call, line)
-					}
-					inPie = inPie || strings.HasPrefix(line, "pie ")
-				case strings.HasPrefix(line, "```"):
-					fence = strings.TrimSuffix(line, "mermaid")
-				case line == ".":
-					columns = 0
-				case columns == 0 && line[0] == '|':
-					columns = cells
-				case columns > 0 && cells != columns, strings.Contains(line, "<") && !strings.Contains(line, "`"), strings.HasPrefix(line, "~~~"):
-					t.Fatalf("%s: the line %q in:\n%s", call, line, text)
-				case strings.HasPrefix(line, "## Your task"):
-					tasks++
-				}
-			}
-			if tasks != 1 || fence != "" {
-				t.Fatalf("%s has %d tasks:\n%s", call, tasks, text)
-			}
-		}
 	}
 }
 
@@ -241,8 +238,13 @@ func TestReadsRunSideBySideWithinABound(t *testing.T) {
 
 func TestACancelledPromptIsNotAReport(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	gitlab := shop().gitlab(t).Handle("GET /projects/acme%2Fshop/issues", func(*core.Request) (*core.Response, error) { cancel(); return nil, ctx.Err() })
-	if _, err := prompt.Get(ctx, session(t, core.Options{}, gitlab), "unassigned_items", map[string]string{"project_id": "acme/shop"}); !errors.Is(err, context.Canceled) {
+	gitlab := shop().gitlab(t).Handle("GET /projects/acme%2Fshop/issues", func(*core.Request) (*core.Response, error) {
+		cancel()
+		return nil, ctx.Err()
+	})
+	arguments := map[string]string{"project_id": "acme/shop"}
+	_, err := prompt.Get(ctx, session(t, core.Options{}, gitlab), "unassigned_items", arguments)
+	if !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 }

@@ -1,134 +1,62 @@
 package prompt
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/secret"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
 )
 
-const (
-	day = 24 * time.Hour
-	// mostDays reaches further back than any data, and fits a time.Duration.
-	mostDays = 36_500
-	// mostRows bounds a table of what GitLab does not page, such as a comparison.
-	mostRows = 300
-	mostGaps = 12
-)
+// mostGaps bounds the gaps that a report names.
+const mostGaps = 12
 
-// report is one prompt in the making. Whatever it writes stays within its line,
-// cell or fence.
+// report is one prompt in the making.
 type report struct {
-	*reader
+	reader
+	calendar
+	page
 	args action.Args
-	now  time.Time
+	// notices say where the data comes from.
+	notices []string
 	// caveats are gaps beyond those that the reader knows of.
 	caveats []string
-	charted bool
-	body    view.Markdown
 }
 
 // filter is the arguments of a read.
 type filter = action.Args
 
-// list starts to read a page of a list, in the prompt's project or group.
-func (r *report) list(what, id string, args filter) *data {
-	return r.get(what, id, filter{"per_page": pageSize}.With(args))
+// get queues a read in the prompt's project or group.
+func (r *report) get(what, actionID string, args filter) *reading {
+	return r.read(what, actionID, r.args.Only("project_id", "group_id").With(args))
 }
 
-// get starts a read in the prompt's project or group.
-func (r *report) get(what, id string, args filter) *data {
-	return r.read(what, id, r.args.Only("project_id", "group_id").With(args))
+// list is get for the first page of a list.
+func (r *report) list(what, actionID string, args filter) *reading {
+	return r.get(what, actionID, filter{"per_page": pageSize}.With(args))
 }
 
-func (r *report) daysAgo(days int) time.Time {
-	return r.now.Add(-time.Duration(min(days, mostDays)) * day)
-}
-
-// start is the beginning of the period that the argument days gives.
-func (r *report) start() time.Time { return r.daysAgo(r.args.Int("days")) }
-
-// mergedInPeriod selects merge requests created in the period and since merged.
-func (r *report) mergedInPeriod() filter {
-	return filter{"state": "merged", "created_after": r.start().Format(time.RFC3339)}
-}
+// periodStart is the beginning of the period that the argument days gives.
+func (r *report) periodStart() time.Time { return r.daysAgo(r.args.Int("days")) }
 
 func (r *report) caveat(format string, args ...any) {
 	r.caveats = append(r.caveats, fmt.Sprintf(format, args...))
 }
 
-func (r *report) block(mark, format string, args ...any) {
-	r.body.WriteByte('\n')
-	r.body.Marked(mark, fmt.Sprintf(format, args...))
-}
-
-func (r *report) heading(format string, args ...any) { r.block("## ", format, args...) }
-
-func (r *report) text(format string, args ...any) { r.block("", format, args...) }
-
-func (r *report) fence(language, text string) {
-	r.body.WriteByte('\n')
-	r.body.Block(language, text)
-	r.charted = r.charted || language == "mermaid"
-}
-
-// facts lists names and values, given in turn. It leaves out empty values.
-func (r *report) facts(pairs ...any) {
-	r.body.WriteByte('\n')
-	for pair := range slices.Chunk(pairs, 2) {
-		if value := worded(pair[1]); value != "" {
-			r.body.Marked("- ", fmt.Sprintf("%s: %s", pair[0], value))
+// table writes a row for each item.
+func (r *report) table(items []action.JSON, columns ...column) {
+	rows := make([]row, len(items))
+	for i, item := range items {
+		for _, c := range columns {
+			rows[i] = append(rows[i], c.cell(r.calendar, item))
 		}
 	}
+	r.grid(mapped(columns, func(c column) string { return c.name }), rows)
 }
 
-// worded writes a value, which may be GitLab's JSON, with booleans as yes or no.
-func worded(value any) string {
-	switch value {
-	case true, action.JSON("true"):
-		return "yes"
-	case false, action.JSON("false"):
-		return "no"
-	}
-	if text, ok := value.(action.JSON); ok {
-		return text.Str("")
-	}
-	return fmt.Sprint(value)
-}
-
-type row = []any
-
-// grid writes a table whose columns are named between bars.
-func (r *report) grid(columns string, rows []row) {
-	if len(rows) == 0 {
-		r.text("None.")
-		return
-	}
-	r.body.WriteByte('\n')
-	r.body.Header(strings.Split(columns, "|"))
-	for _, values := range rows[:min(len(rows), mostRows)] {
-		r.body.Row(each(values, func(value any) string { return cmp.Or(worded(value), "-") }))
-	}
-	if len(rows) > mostRows {
-		r.text("%d more rows are left out. The figures count them.", len(rows)-mostRows)
-	}
-}
-
-// table writes items. A column is one that cell knows, or "Name=path".
-func (r *report) table(columns string, items []action.JSON) {
-	specs := strings.Split(columns, "|")
-	names := each(specs, func(spec string) string { name, _, _ := strings.Cut(spec, "="); return name })
-	r.grid(strings.Join(names, "|"), each(items, func(item action.JSON) row {
-		return each(specs, func(spec string) any { return r.cell(item, spec) })
-	}))
-}
-
-// open starts a section, and reports whether its data is there to be written.
-func (r *report) open(title string, d *data) bool {
+// openSection writes a heading, and reports whether its data is there to be written.
+func (r *report) openSection(title string, d *reading) bool {
 	r.heading("%s", title)
 	if d.err != nil {
 		r.text("This could not be read, for the reason given at the top.")
@@ -137,72 +65,63 @@ func (r *report) open(title string, d *data) bool {
 }
 
 // section writes a list under a title with its count.
-func (r *report) section(title string, d *data, columns string) {
-	if r.open(title+" ("+d.count()+")", d) {
-		r.table(columns, d.items)
+func (r *report) section(title string, d *reading, columns ...column) {
+	if r.openSection(title+" ("+d.count()+")", d) {
+		r.table(d.items, columns...)
 	}
 }
 
-// byProject writes a section for each project of some issues or merge requests.
-func (r *report) byProject(prefix string, d *data, columns string) {
+// sectionPerProject splits some issues or merge requests by their project.
+func (r *report) sectionPerProject(titlePrefix string, d *reading, columns ...column) {
 	for _, project := range tally(d.items, projectOf) {
-		r.section(prefix+project.name, d.where(func(item action.JSON) bool { return projectOf(item) == project.name }), columns)
+		inProject := d.where(func(item action.JSON) bool { return projectOf(item) == project.name })
+		r.section(titlePrefix+project.name, inProject, columns...)
 	}
 }
 
 // finish puts the arguments and the gaps before the body, and the task after.
-func (r *report) finish(d definition, demo bool) string {
-	var top report
-	top.body.Marked("# ", d.title)
-	var given []any
-	for _, p := range d.params() {
-		given = append(given, p.Name, r.args.Str(p.Name))
-	}
-	top.facts(append(given, "as of", r.now.Format("2006-01-02 15:04 UTC"))...)
-	if demo {
-		top.block("> ", view.DemoNotice)
-	}
-	top.block("> ", view.DataNotice)
-	task := d.task + when(r.charted, " Keep the chart.")
+func (r *report) finish(d definition) string {
 	gaps := append(r.gaps(), r.caveats...)
-	for _, gap := range gaps[:min(len(gaps), mostGaps)] {
-		top.block("> ", "%s", gap)
-	}
-	if len(gaps) > mostGaps {
-		top.block("> ", "%d more parts are missing or partial.", len(gaps)-mostGaps)
+	top := r.opening(d, gaps)
+
+	task := d.task
+	if r.hasChart {
+		task += " Keep the chart."
 	}
 	if len(gaps) > 0 {
-		task += " Say what the report does not cover: a figure that ends in + is a minimum, and what was not read is unknown, not zero."
+		task += " Say what the report does not cover: a figure that ends in + is a minimum, " +
+			"and what was not read is unknown, not zero."
 	}
 	r.heading("Your task")
 	r.text("%s", task)
-	return top.body.String() + r.body.String()
+	return top + r.markdown.String()
 }
 
-// check is one point of a score.
-type check struct {
-	name   string
-	weight int
-	passed bool
-	// skipped says why it does not count, or is "".
-	skipped string
-}
-
-// scorecard writes the share of the weights that passed, and then the checks.
-func (r *report) scorecard(checks []check) {
-	var rows []row
-	earned, possible := 0, 0
-	for _, c := range checks {
-		result := cmp.Or(c.skipped, when(c.passed, "pass"), "FAIL")
-		if c.skipped == "" {
-			possible += c.weight
-		}
-		if result == "pass" {
-			earned += c.weight
-		}
-		rows = append(rows, row{c.name, c.weight, result})
+func (r *report) opening(d definition, gaps []string) string {
+	var top page
+	top.markdown.Marked("# ", d.title)
+	var given []fact
+	for _, a := range d.arguments {
+		given = append(given, fact{a.name, r.args.Str(a.name)})
 	}
-	r.heading("Score: %d/100", percent(earned, possible))
-	r.text("%d of the %d points that could be judged.", earned, possible)
-	r.grid("Check|Points|Result", rows)
+	top.facts(append(given, fact{"as of", r.now.Format("2006-01-02 15:04 UTC")}))
+
+	for _, notice := range r.notices {
+		top.quote(notice)
+	}
+	top.quote(view.DataNotice)
+	if secret.HasMask(r.markdown.String()) {
+		top.quote("Secrets are masked. Do not write a mask back.")
+	}
+	if secret.HasMark(r.markdown.String()) {
+		top.quote("Invisible characters, which can hide or reorder text, are shown as ⟦U+...⟧.")
+	}
+	for i, gap := range gaps {
+		if i == mostGaps {
+			top.quote(fmt.Sprintf("%d more parts are missing or partial.", len(gaps)-mostGaps))
+			break
+		}
+		top.quote(gap)
+	}
+	return top.markdown.String()
 }

@@ -2,6 +2,7 @@
 package prompts_test
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"net/url"
@@ -28,10 +29,18 @@ func session(t *testing.T, options core.Options, rest core.REST) *core.Session {
 	return walk.Engine(t, options).NewSession(core.Connection{URL: sandbox.URL, REST: rest, Clock: clock})
 }
 
+// usual are the values of the required arguments, in the sandbox.
+var usual = map[string]string{
+	"project_id": "acme/shop", "group_id": "acme", "merge_request_iid": "8", "username": "ben",
+	"from": "v1.0.0", "to": "main", "target_branch": "main",
+}
+
+// checker judges what a prompt gave.
+type checker func(t *testing.T, name, text string, err error)
+
 // everyPrompt runs all 37, offered or not, with their required arguments and
 // those in changed.
-func everyPrompt(t *testing.T, s *core.Session, changed map[string]string, check func(t *testing.T, name, text string, err error)) {
-	usual := map[string]string{"project_id": "acme/shop", "group_id": "acme", "merge_request_iid": "8", "username": "ben", "from": "v1.0.0", "to": "main", "target_branch": "main"}
+func everyPrompt(t *testing.T, s *core.Session, changed map[string]string, check checker) {
 	all := prompt.List(t.Context(), session(t, core.Options{}, &coretest.REST{}))
 	if len(all) != 37 {
 		t.Fatalf("%d prompts", len(all))
@@ -77,11 +86,13 @@ func TestNamesAndArgumentsAreTheDocumentedOnes(t *testing.T) {
 			if a.Required {
 				a.Name += "*"
 			}
-			if args = append(args, a.Name); a.Description == "" {
+			args = append(args, a.Name)
+			if a.Description == "" {
 				t.Errorf("%s: %s has no description", p.Name, a.Name)
 			}
 		}
-		if got = append(got, p.Name+"\t"+strings.Join(args, ", ")); !strings.Contains(p.Description, "up to ") {
+		got = append(got, p.Name+"\t"+strings.Join(args, ", "))
+		if !strings.Contains(p.Description, "up to ") {
 			t.Errorf("%s does not state its limit", p.Name)
 		}
 	}
@@ -91,37 +102,42 @@ func TestNamesAndArgumentsAreTheDocumentedOnes(t *testing.T) {
 }
 
 func TestInTheDemo(t *testing.T) {
-	everyPrompt(t, session(t, core.Options{ReadOnly: true}, sandbox.New(clock)), nil, func(t *testing.T, name, text string, err error) {
+	s := session(t, core.Options{ReadOnly: true}, sandbox.New(clock))
+	everyPrompt(t, s, nil, func(t *testing.T, name, text string, err error) {
 		clean(t, name, text, err)
-		if !strings.Contains(text, "\n|-|") && !strings.Contains(text, "█") || strings.Contains(text, "demo-runners-token") {
+		hasTableOrBar := strings.Contains(text, "\n|-|") || strings.Contains(text, "█")
+		if !hasTableOrBar || strings.Contains(text, "demo-runners-token") {
 			t.Errorf("no table or bar, or a secret, in:\n%s", text)
 		}
 	})
 }
 
 func TestOnAnEmptyProject(t *testing.T) {
+	objects := map[string]string{
+		"/user":                          `{"id":1,"username":"ben"}`,
+		"/users":                         `[{"id":1,"username":"ben"}]`,
+		"/projects/1":                    `{"id":1,"default_branch":null}`,
+		"/projects/1/push_rule":          "null",
+		"/projects/1/merge_requests/8":   `{"iid":8,"state":"opened","description":null,"diff_refs":{}}`,
+		"/projects/1/repository/compare": `{"commit":null,"commits":[],"diffs":[]}`,
+	}
 	empty := &coretest.REST{DoFunc: func(_ context.Context, r *core.Request) (*core.Response, error) {
-		body, ok := map[string]string{
-			"/user": `{"id":1,"username":"ben"}`, "/users": `[{"id":1,"username":"ben"}]`, "/projects/1": `{"id":1,"default_branch":null}`, "/projects/1/push_rule": "null",
-			"/projects/1/merge_requests/8": `{"iid":8,"state":"opened","description":null,"diff_refs":{}}`, "/projects/1/repository/compare": `{"commit":null,"commits":[],"diffs":[]}`,
-		}[r.Path]
-		switch {
-		case r.Path == "/projects/1/pipelines/latest":
-			return coretest.Respond(403, "{}"), nil
-		case !ok:
-			body = "[]"
-		}
-		return coretest.Respond(200, body), nil
+		return coretest.Respond(200, cmp.Or(objects[r.Path], "[]")), nil
 	}}
-	everyPrompt(t, session(t, core.Options{}, empty), map[string]string{"project_id": "1"}, func(t *testing.T, name, text string, err error) {
-		if clean(t, name, text, err); strings.Contains(text, "mermaid") || strings.Contains(text, "the chart") {
+	empty.On("GET /projects/1/pipelines/latest", 403, "{}")
+	s := session(t, core.Options{}, empty)
+	everyPrompt(t, s, map[string]string{"project_id": "1"}, func(t *testing.T, name, text string, err error) {
+		clean(t, name, text, err)
+		if strings.Contains(text, "mermaid") || strings.Contains(text, "the chart") {
 			t.Errorf("an empty chart in:\n%s", text)
 		}
 	})
 }
 
 func TestAProjectThatDoesNotExistIsAnError(t *testing.T) {
-	everyPrompt(t, session(t, core.Options{}, sandbox.New(clock)), map[string]string{"project_id": "acme/nope", "group_id": "nope"}, func(t *testing.T, _, text string, err error) {
+	s := session(t, core.Options{}, sandbox.New(clock))
+	missing := map[string]string{"project_id": "acme/nope", "group_id": "nope"}
+	everyPrompt(t, s, missing, func(t *testing.T, _, text string, err error) {
 		if strings.Contains(text, "nope") || err != nil && core.ErrorCode(err) != core.NotFound {
 			t.Errorf("%v\n%s", err, text)
 		}
@@ -138,27 +154,34 @@ func TestAllowedNamespacesHold(t *testing.T) {
 		}
 	})
 	offered := prompt.List(t.Context(), s)
-	everyPrompt(t, s, map[string]string{"project_id": "acme/mobile", "merge_request_iid": "1", "from": "main"}, func(t *testing.T, name, text string, err error) {
+	inMobile := map[string]string{"project_id": "acme/mobile", "merge_request_iid": "1", "from": "main"}
+	everyPrompt(t, s, inMobile, func(t *testing.T, name, text string, err error) {
 		i := slices.IndexFunc(offered, func(p prompt.Prompt) bool { return p.Name == name })
-		if works := i >= 0 && offered[i].Arguments[0].Name == "project_id"; works != (err == nil) || strings.Contains(text, "shop") {
+		shouldWork := i >= 0 && offered[i].Arguments[0].Name == "project_id"
+		if shouldWork != (err == nil) || strings.Contains(text, "shop") {
 			t.Errorf("%v\n%s", err, text)
 		}
 	})
 	if len(offered) != 32 {
 		t.Errorf("%d prompts are offered, want all but the five across projects", len(offered))
 	}
+	aboutTheSession := []string{"/user", "/metadata", "/personal_access_tokens/self"}
 	for _, r := range gitlab.Requests() {
-		if r.Path != "/user" && r.Path != "/metadata" && r.Path != "/personal_access_tokens/self" && !strings.HasPrefix(r.Path, "/projects/acme%2Fmobile") {
+		if !slices.Contains(aboutTheSession, r.Path) && !strings.HasPrefix(r.Path, "/projects/acme%2Fmobile") {
 			t.Errorf("read %s", r.Path)
 		}
 	}
 }
 
-// What the recordings lack, such as diffs, events, labels and milestones, comes
-// from GitLab's documented examples.
-func TestOnRecordedAnswersAndDocumentedExamples(t *testing.T) {
-	variable := regexp.MustCompile(`(projects|groups|users)/[^/]+|(/)(\d+|:\w+|\{\w+\})`)
-	shape := func(path string) string { return variable.ReplaceAllString(path, "$1$2*") }
+var pathVariable = regexp.MustCompile(`(projects|groups|users)/[^/]+|(/)(\d+|:\w+|\{\w+\})`)
+
+// shape is a path with a star for each ID.
+func shape(path string) string { return pathVariable.ReplaceAllString(path, "$1$2*") }
+
+// realBodies returns the longest recorded answer for each shape. What the
+// recordings lack, such as diffs, events, labels and milestones, comes from
+// GitLab's documented examples, or from a route that gives the same objects.
+func realBodies(t *testing.T) map[string]action.JSON {
 	bodies := map[string]action.JSON{}
 	for line := range lines(t, "gitlab/recorded/ogr.jsonl") {
 		address, _ := url.Parse(line.Str("url"))
@@ -172,24 +195,40 @@ func TestOnRecordedAnswersAndDocumentedExamples(t *testing.T) {
 			bodies[key] = line.Get("example_responses.0")
 		}
 	}
-	for _, kind := range []string{"/merge_requests", "/issues"} {
-		bodies[kind], bodies["/groups*"+kind] = bodies["/projects*"+kind], bodies["/projects*"+kind]
+	for missing, alike := range map[string]string{
+		"/merge_requests":                     "/projects*/merge_requests",
+		"/groups*/merge_requests":             "/projects*/merge_requests",
+		"/issues":                             "/projects*/issues",
+		"/groups*/issues":                     "/projects*/issues",
+		"/projects*/templates/issues":         "/projects*/templates/*",
+		"/projects*/templates/merge_requests": "/projects*/templates/*",
+		"/projects*/pipelines/*/jobs":         "/projects*/jobs",
+	} {
+		bodies[missing] = bodies[alike]
 	}
-	bodies["/projects*/templates/issues"], bodies["/projects*/templates/merge_requests"] = bodies["/projects*/templates/*"], bodies["/projects*/templates/*"]
-	bodies["/projects*/hooks"], bodies["/projects*/protected_branches"] = "["+bodies["/projects*/hooks/*"]+"]", "["+bodies["/projects*/protected_branches/*"]+"]"
-	bodies["/projects*/merge_requests/*/diffs"], bodies["/projects*/pipelines/*/jobs"] = bodies["/projects*/repository/compare"].Get("diffs"), bodies["/projects*/jobs"]
+	for _, list := range []string{"/projects*/hooks", "/projects*/protected_branches"} {
+		bodies[list] = "[" + bodies[list+"/*"] + "]"
+	}
+	bodies["/projects*/merge_requests/*/diffs"] = bodies["/projects*/repository/compare"].Get("diffs")
+	return bodies
+}
+
+func TestOnRecordedAnswersAndDocumentedExamples(t *testing.T) {
+	bodies := realBodies(t)
 	gitlab := &coretest.REST{DoFunc: func(_ context.Context, r *core.Request) (*core.Response, error) {
 		if bodies[shape(r.Path)] == "" {
 			t.Errorf("no recording or example of %s", shape(r.Path))
 		}
 		return coretest.Respond(200, string(bodies[shape(r.Path)])), nil
 	}}
-	everyPrompt(t, session(t, core.Options{}, gitlab), map[string]string{"days": "9000"}, func(t *testing.T, name, text string, err error) {
+	s := session(t, core.Options{}, gitlab)
+	everyPrompt(t, s, map[string]string{"days": "9000"}, func(t *testing.T, name, text string, err error) {
 		clean(t, name, text, err)
 		// These were worked out from the same files with Python's statistics module.
 		want := map[string]string{
-			"merge_velocity":       "- Mean time to merge: 42 minutes\n- Median time to merge: 12 minutes\n",
-			"release_cadence":      "- Mean time between releases: 71.6 days\n- Median time between releases: 2.0 days\n",
+			"merge_velocity": "- Mean time to merge: 42 minutes\n- Median time to merge: 12 minutes\n",
+			"release_cadence": "- Mean time between releases: 71.6 days\n" +
+				"- Median time between releases: 2.0 days\n",
 			"project_contributors": "- Commits: 120\n",
 			"project_health_check": "- Merged and not deleted: 3\n",
 		}[name]
