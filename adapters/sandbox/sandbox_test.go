@@ -164,7 +164,8 @@ func TestPagingAndETags(t *testing.T) {
 	first, _ := d.send(r)
 	next := `<https://gitlab.example.com/api/v4/projects/acme%2Fshop/issues?page=2&per_page=4>; rel="next"`
 	h := first.Header
-	if h["x-total"] != "6" || h["x-total-pages"] != "2" || h["x-next-page"] != "2" || !strings.Contains(h["link"], next) {
+	counts := h["x-total"] + " " + h["x-total-pages"] + " " + h["x-next-page"]
+	if counts != "6 2 2" || !strings.Contains(h["link"], next) {
 		t.Errorf("headers = %v", h)
 	}
 	d.play(`

@@ -25,14 +25,14 @@ const (
 const CommitRoute = "GET /projects/{project_id}/repository/commits/{sha}"
 
 // CompareLookups is what Compare may call.
-var CompareLookups = []string{FileExistsRoute, deploymentsRoute, CommitRoute, mergedList, mergedByCommit}
+var CompareLookups = []string{FileExistsRoute, deploymentsRoute, CommitRoute, commitsRoute, mergedList, mergedByCommit}
 
 // CompareParams are the parameters that Compare adds or explains.
 var CompareParams = []action.Param{
 	{Name: "from", Doc: "The older branch, tag, commit or environment. Write env:NAME if a branch has its name"},
 	{Name: "to", Doc: "The newer branch, tag, commit or environment"},
 	{Name: "paths", Type: action.Array, Items: &action.Param{Type: action.String}, Local: true,
-		Doc: "Show the diffs of only these files, folders or patterns, such as src/api or *.go"},
+		Doc: "Only the diffs, commits and merge requests of these files, folders or patterns, such as *.go"},
 	{Name: "files_only", Type: action.Boolean, Local: true, Doc: "List the files without their diffs"},
 	{Name: "merge_requests", Type: action.Boolean, Local: true,
 		Doc: "Also list the merge requests that brought the commits, as for release notes"},
@@ -52,34 +52,54 @@ func Compare(ctx context.Context, env action.Env, args action.Args) (action.Outp
 		out.Notices = append(out.Notices,
 			"The comparison passed GitLab's limits, so files may be missing. Compare a shorter range.")
 	}
-	files := out.Value.Items("diffs")
+	files, commits := out.Value.Items("diffs"), out.Value.Items("commits")
 	if total := len(files); patterns != nil {
-		files = slices.DeleteFunc(files, func(file action.JSON) bool { return !isNamed(file, patterns) })
-		out.Notices = append(out.Notices, fmt.Sprintf(
-			"paths leaves %d of %d files. The commits are those of the whole range.", len(files), total))
+		files = slices.DeleteFunc(files, func(file action.JSON) bool {
+			oldPath, newPath := file.Str("old_path"), file.Str("new_path")
+			return !matchesAny(patterns, newPath) && (oldPath == newPath || !matchesAny(patterns, oldPath))
+		})
+		out.Notices = append(out.Notices, fmt.Sprintf("paths leaves %d of %d files.", len(files), total))
 	}
-	out.Notices = append(out.Notices, markWithheld(ctx, env, args.Str("project_id"), args.Str("to"), files)...)
+	places := placesOf(files, patterns)
+	var merged []action.JSON
+	var touching map[string]bool
+	var onFiles, onMerged []string
+	var whyNot string
+	steps := []func(){func() { onFiles = markWithheld(ctx, env, args.Str("project_id"), args.Str("to"), files) }}
+	if args.Bool("merge_requests") {
+		steps = append(steps, func() { merged, onMerged, err = mergedIn(ctx, env, args.Str("project_id"), commits) })
+	}
+	if patterns != nil && out.Value.Bool("compare_timeout") {
+		whyNot = shortenTheRange
+	} else if patterns != nil && len(commits) > 0 {
+		steps = append(steps, func() { touching, whyNot = commitsTouching(ctx, env, args, places) })
+	}
+	if workflow.Each(steps, len(steps), func(step func()) { step() }); err != nil {
+		return action.Output{}, err
+	}
+	out.Notices = slices.Concat(out.Notices, onFiles, onMerged)
+	if whyNot != "" {
+		out.Notices = append(out.Notices, "The commits and merge requests are those of the whole range. "+whyNot)
+	}
+	if touching != nil {
+		merged = thatBrought(merged, commits, touching)
+		commits = slices.DeleteFunc(commits, func(commit action.JSON) bool { return !touching[commit.Str("id")] })
+		out.Value = out.Value.With("commits", array(commits))
+	}
+	if args.Bool("merge_requests") {
+		out.Value = out.Value.With("merge_requests", array(merged))
+	}
 	if args.Bool("files_only") {
 		for i, file := range files {
 			files[i] = withoutDiff(file)
 		}
 	}
 	out.Value = out.Value.With("diffs", array(files))
-	if args.Bool("merge_requests") {
-		merged, notices, err := mergedIn(ctx, env, args.Str("project_id"), out.Value.Items("commits"))
-		if err != nil {
-			return action.Output{}, err
-		}
-		out.Value, out.Notices = out.Value.With("merge_requests", array(merged)), append(out.Notices, notices...)
-	}
 	return out, nil
 }
 
-func isNamed(file action.JSON, patterns []action.JSON) bool {
-	oldPath, newPath := file.Str("old_path"), file.Str("new_path")
-	return slices.ContainsFunc(patterns, func(pattern action.JSON) bool {
-		return glob.Matches(pattern.Str(""), newPath) || oldPath != newPath && glob.Matches(pattern.Str(""), oldPath)
-	})
+func matchesAny(patterns []action.JSON, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern action.JSON) bool { return glob.Matches(pattern.Str(""), name) })
 }
 
 func withoutDiff(file action.JSON) action.JSON {

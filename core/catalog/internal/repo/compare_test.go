@@ -46,6 +46,33 @@ func TestCompareNarrowsTheFiles(t *testing.T) {
 	g.Call("repository.compare", `{"from":"v1","to":"main","paths":["*.js"]}`, "1 of 3 files", "@@", "!a.go")
 }
 
+// lib/api/commits.rb hands ref_name and one path to git log.
+func TestPathsNarrowCommitsAndMergeRequests(t *testing.T) {
+	// !1 and !2 branched off together. !3 was squashed, and !4 and !5 fast-forwarded.
+	g := withComparison(t, `{"diffs":[{"old_path":"api/v1/a.go","new_path":"api/v1/a.go","diff":"@@"}],"commits":[
+		{"id":"a","parent_ids":["v1"]},{"id":"b","parent_ids":["v1"]},
+		{"id":"m1","parent_ids":["v1","a"]},{"id":"m2","parent_ids":["m1","b"]},{"id":"s3","parent_ids":["m2"]},
+		{"id":"c","parent_ids":["s3"]},{"id":"f4","parent_ids":["c"]},{"id":"f5","parent_ids":["f4"]}]}`)
+	g.On("GET /projects/1/merge_requests", 200, `[
+		{"iid":1,"state":"merged","merge_commit_sha":"m1"},{"iid":2,"state":"merged","merge_commit_sha":"m2"},
+		{"iid":3,"state":"merged","squash_commit_sha":"s3"},
+		{"iid":4,"state":"merged","sha":"f4"},{"iid":5,"state":"merged","sha":"f5"}]`)
+	const call = `{"from":"v1","to":"main","paths":["api"],"merge_requests":true}`
+	for commit, request := range map[string]string{"a": "1", "b": "2", "s3": "3", "c": "4", "f5": "5"} {
+		g.Handle(repository+"/commits", func(r *core.Request) (*core.Response, error) {
+			if r.Query.Get("ref_name") != "v1..main" || r.Query.Get("path") != "api" {
+				t.Errorf("asked for %v", r.Query)
+			}
+			return coretest.Respond(200, `[{"id":"`+commit+`"}]`), nil
+		})
+		got := g.Call("repository.compare", call, "!whole range")
+		coretest.Fields(t, got, "commits.#", "1", "commits.0.id", commit,
+			"merge_requests.#", "1", "merge_requests.0.iid", request)
+	}
+	g.On(repository+"/commits", 403, `{}`)
+	coretest.Fields(t, g.Call("repository.compare", call, "whole range"), "commits.#", "8", "merge_requests.#", "5")
+}
+
 // The order needs a finished status in app/finders/deployments_finder.rb.
 func TestAnEnvironmentIsARef(t *testing.T) {
 	g := withComparison(t, `{"commits":[{"id":"c1"}]}`)
