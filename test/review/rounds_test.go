@@ -33,7 +33,7 @@ func TestRequestsInARow(t *testing.T) {
 	const edit = `"branch":"feat/discount-codes","commit_message":"Round",` +
 		`"edits":[{"file_path":"cart/discount.go","old_text":"cents / 100","new_text":"(cents + 50) / 100"}]`
 	synctest.Test(t, func(t *testing.T) {
-		// A pinned tier and two first calls leave out what a session asks only once.
+		// A pinned tier and the first calls leave out what a session asks only once.
 		engine, err := core.NewEngine(catalog.Actions(),
 			core.Options{DefaultProject: "acme/shop", Tier: new(action.Premium)})
 		if err != nil {
@@ -52,10 +52,12 @@ func TestRequestsInARow(t *testing.T) {
 		}
 		call("merge_request.list", `"draft":true`)
 		call("issue.note_create", `"issue_iid":1,"body":"Hello"`)
+		call("user.inbox", "")
 		for _, job := range []struct {
 			id, params string
 			want       int
 		}{
+			{"user.inbox", "", 1},
 			{"issue.context", `"issue_iid":5`, 1},
 			{"merge_request.context", `"merge_request_iid":8`, 2}, // nine reads on a paid tier, eight at a time
 			{"merge_request.readiness", `"merge_request_iid":8`, 1},

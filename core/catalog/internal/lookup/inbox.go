@@ -13,7 +13,7 @@ import (
 // Inbox reads what waits for the user. A section that fails is named, and is
 // absent from the totals.
 func Inbox(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	me, err := env.Call(ctx, "user.current", action.Args{})
+	me, err := currentUser(ctx, env)
 	if err != nil {
 		return action.Output{}, err
 	}
@@ -24,9 +24,9 @@ func Inbox(ctx context.Context, env action.Env, args action.Args) (action.Output
 	names := []string{
 		"review_requests", "authored_merge_requests", "assigned_merge_requests", "assigned_issues", "todos",
 	}
-	byOthers := action.Args{"not": map[string]any{"author_id": me.Value.Int("id")}}
+	byOthers := action.Args{"not": map[string]any{"author_id": me.Int("id")}}
 	reads := []*workflow.Read{
-		section("merge_request.list_global", "all", action.Args{"reviewer_username": me.Value.Str("username")}),
+		section("merge_request.list_global", "all", action.Args{"reviewer_id": me.Int("id")}),
 		section("merge_request.list_global", "created_by_me", nil),
 		section("merge_request.list_global", "assigned_to_me", byOthers),
 		section("issue.list_all", "assigned_to_me", nil),
@@ -36,7 +36,7 @@ func Inbox(ctx context.Context, env action.Env, args action.Args) (action.Output
 
 	var out action.Output
 	totals := action.JSON("{}")
-	sections := action.JSON("{}").With("username", me.Value.Str("username")).With("totals", "")
+	sections := action.JSON("{}").With("username", me.Str("username")).With("totals", "")
 	for i, read := range reads {
 		if read.Err != nil {
 			out.Notices = append(out.Notices, fmt.Sprintf("%s could not be read: %v", names[i], read.Err))
@@ -58,4 +58,19 @@ func Inbox(ctx context.Context, env action.Env, args action.Args) (action.Output
 	}
 	out.Value = sections.With("totals", totals)
 	return out, nil
+}
+
+// currentUser returns the user's id and username, and asks GitLab once in a session.
+func currentUser(ctx context.Context, env action.Env) (action.JSON, error) {
+	const key = "current user"
+	if known := env.Recall(key); known != "" {
+		return action.JSON(known), nil
+	}
+	out, err := env.Call(ctx, "user.current", action.Args{})
+	if err != nil {
+		return "", err
+	}
+	me := out.Value.Get("{id,username}")
+	env.Remember(key, string(me))
+	return me, nil
 }

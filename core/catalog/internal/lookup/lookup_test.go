@@ -57,14 +57,14 @@ func TestStatusAnswersWithWhatItCanRead(t *testing.T) {
 func TestInbox(t *testing.T) {
 	g := coretest.NewGitLab(t)
 	g.Handle("GET /merge_requests", func(r *core.Request) (*core.Response, error) {
-		person := r.Query.Get("reviewer_username") + r.Query.Get("not[author_id]")
+		person := r.Query.Get("reviewer_id") + r.Query.Get("not[author_id]")
 		title := r.Query.Get("state") + " " + r.Query.Get("scope") + " " + person
 		return coretest.Respond(200, `[{"title":"`+title+`","description":"long"}]`), nil
 	})
 	g.On("GET /issues", 200, `[{"title":"Bug"}]`, "x-total", "31", "x-page", "1", "x-next-page", "2")
 	got := g.Call("user.inbox", "", "todos could not be read", "call issue.list_all")
 	for path, want := range map[string]string{
-		"review_requests.0.title":         "opened all ana",
+		"review_requests.0.title":         "opened all 1",
 		"authored_merge_requests.0.title": "opened created_by_me ",
 		"assigned_merge_requests.0.title": "opened assigned_to_me 1",
 		"totals.assigned_issues":          "31",

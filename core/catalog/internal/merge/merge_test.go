@@ -171,6 +171,18 @@ func TestReadinessUnderAGuessedTier(t *testing.T) {
 	g.Call("merge_request.readiness", key+"}", "dependencies_list could not be read", "!readiness failed")
 }
 
+// all_mergeability_checks_results in app/models/merge_request.rb runs every check, where REST stops at the first.
+func TestReadinessListsChecksBehindTheFirst(t *testing.T) {
+	g := coretest.NewGitLab(t)
+	g.On("GET "+mr, 200, `{"state":"opened","detailed_merge_status":"draft_status","draft":true}`)
+	g.On("GET /projects/7", 200, `{"id":7,"path_with_namespace":"acme/shop"}`)
+	g.GraphQL.On("MergeChecks", `{"data":{"project":{"mergeRequest":{"mergeabilityChecks":[
+		{"identifier":"DRAFT_STATUS","status":"FAILED"},{"identifier":"TITLE_REGEX","status":"INACTIVE"},
+		{"identifier":"SECURITY_POLICY_VIOLATIONS","status":"FAILED"}]}}}}`)
+	coretest.Fields(t, g.Call("merge_request.readiness", key+"}", "A security policy"),
+		"blockers.#", "2", "blockers.1.check", "security_policy_violations")
+}
+
 // ee/lib/api/merge_trains.rb answers 202, with the other cars, for one that has not joined yet.
 func TestMergeTrainSaysWhetherItJoined(t *testing.T) {
 	const train = "POST /projects/7/merge_trains/merge_requests/8"

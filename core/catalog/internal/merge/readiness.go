@@ -46,8 +46,8 @@ func Readiness(ctx context.Context, env action.Env, args action.Args) (action.Ou
 	}, nil
 }
 
-// Verdict judges the state. GitLab names only the first blocker, so the rest
-// come from the project's rules, approvals and threads.
+// Verdict judges the state. GitLab's REST API names only the first blocker, so
+// the rest come from the project's rules, approvals, threads and GraphQL's checks.
 func (s *State) Verdict() Verdict {
 	mr := s.MergeRequest
 	r := Verdict{Status: mr.Str("detailed_merge_status")}
@@ -64,6 +64,7 @@ func (s *State) Verdict() Verdict {
 			r.add(true, "merge_request_blocked", other.Str("references.full")+" has to merge first.")
 		}
 	}
+	r.addFailed(s.checks)
 	r.conclude(mr)
 	return r
 }
@@ -172,6 +173,19 @@ func (r *Verdict) checkPeople(approvals, reviewers action.JSON, paid bool) {
 	for _, reviewer := range reviewers.Items("") {
 		if reviewer.Str("state") == "requested_changes" {
 			r.add(paid, "requested_changes", "@"+reviewer.Str("user.username")+" has requested changes.")
+		}
+	}
+}
+
+// addFailed adds the failed checks that nothing else has found.
+func (r *Verdict) addFailed(checks action.JSON) {
+	for _, check := range checks.Items("") {
+		name := strings.ToLower(check.Str("identifier"))
+		found := slices.ContainsFunc(slices.Concat(r.Blockers, r.Warnings), func(f finding) bool {
+			return f.Check == name || f.Check == "ci_still_running" && name == "ci_must_pass"
+		})
+		if check.Str("status") == "FAILED" && !found {
+			r.add(true, name, statusWords(name))
 		}
 	}
 }

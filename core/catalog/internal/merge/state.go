@@ -18,11 +18,13 @@ const (
 	threadsAction = "mr_review.discussion_list"
 	blocksAction  = "merge_request.dependencies_list"
 	peopleAction  = "merge_request.reviewers"
+	checksQuery   = "QUERY MergeChecks"
 )
 
 // StateReads is what ReadState may read besides GetAction.
 var StateReads = slices.Concat(
-	[]string{workflow.ProjectRoute, ApprovalsAction, peopleAction, threadsAction, blocksAction}, conflict.Reads)
+	[]string{workflow.ProjectRoute, ApprovalsAction, peopleAction, threadsAction, blocksAction, checksQuery},
+	conflict.Reads)
 
 // State is a merge request with all that decides whether it can merge.
 type State struct {
@@ -31,9 +33,9 @@ type State struct {
 	// Notices name what could not be read.
 	Notices []string
 
-	project, approvals, reviewers, blocks action.JSON
-	conflicts                             []string
-	paid                                  bool
+	project, approvals, reviewers, blocks, checks action.JSON
+	conflicts                                     []string
+	paid                                          bool
 }
 
 // ReadState reads everything at once, and with it any further reads of the caller.
@@ -47,13 +49,17 @@ func ReadState(ctx context.Context, env action.Env, args action.Args, further ..
 	reviewers := &workflow.Read{Target: peopleAction, Args: whole}
 	threads := &workflow.Read{Target: threadsAction}
 	blocks := &workflow.Read{Target: blocksAction, Args: whole}
+	checks := &workflow.Read{Target: checksQuery, Args: key}
 	s := &State{}
 	steps := []func(){
 		func() { workflow.Together(ctx, env, append(further, project, approvals, reviewers)...) },
 		func() { threads.Output, threads.Err = review.AllThreads(ctx, env, threadsAction, key) },
 		func() {
+			// Nearly all that only checksQuery shows is paid, so a caller with more to read does without on Free.
 			if s.paid = env.Tier(ctx) >= action.Premium; s.paid {
-				workflow.Together(ctx, env, blocks)
+				workflow.Together(ctx, env, blocks, checks)
+			} else if further == nil {
+				workflow.Together(ctx, env, checks)
 			}
 		},
 		func() {
@@ -80,6 +86,8 @@ func ReadState(ctx context.Context, env action.Env, args action.Args, further ..
 	}
 	s.MergeRequest, s.Threads, s.project = mr.Value, threads.Output, project.Value
 	s.approvals, s.reviewers, s.blocks = approvals.Value, reviewers.Value, blocks.Value
+	// GitLab calls this field an experiment, so its failure is no news.
+	s.checks = checks.Value.Get("project.mergeRequest.mergeabilityChecks")
 	return s, nil
 }
 
