@@ -3,7 +3,6 @@ package core
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -12,7 +11,6 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/each"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/scan"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
 )
 
@@ -30,103 +28,6 @@ const (
 
 var errOutOfTime = Errorf(Timeout, "The call has used its time.")
 
-var bulkForms = map[string]string{"each": each.Forms, "scan": "It takes " + strings.Join(scan.Options, ", ")}
-
-// bulkArgs are a call's arguments with the engine's two general ones set apart.
-type bulkArgs struct {
-	own action.Args
-	// scan and each are nil when absent.
-	scan, each action.Args
-}
-
-// splitBulk takes scan and each out of the arguments, and their options too
-// where a caller has put one beside the action's own parameters.
-func splitBulk(spec *param.Spec, given action.Args) (split bulkArgs, err error) {
-	split.own = given
-	if split.scan, err = split.take(spec, "scan", scan.Options); err != nil {
-		return split, err
-	}
-	split.each, err = split.take(spec, "each", []string{"projects_in"})
-	return split, err
-}
-
-func (b *bulkArgs) take(spec *param.Spec, name string, options []string) (action.Args, error) {
-	taken, switchedOn := action.Args{}, false
-	if b.own.Has(name) && spec.Find(name) == nil {
-		text := b.own.JSON(name)
-		if name == "each" && text.Get("0").IsObject() {
-			text = action.JSON("{}").With("params", text)
-		}
-		if switchedOn = text.Str("") == "true"; !switchedOn && text.Str("") != "false" && text != "[]" {
-			var err error
-			if taken, err = action.ParseArgs(string(text)); err != nil {
-				return nil, Errorf(Invalid, "%s must be a JSON object. %s.", name, bulkForms[name])
-			}
-		}
-		b.own = b.own.With(action.Args{name: nil})
-	}
-	for _, option := range options {
-		// GitLab's own sort is not ours, even on a route that lacks it.
-		if b.own.Has(option) && option != "sort" && spec.Find(option) == nil && !taken.Has(option) {
-			taken[option], b.own = b.own[option], b.own.With(action.Args{option: nil})
-		}
-	}
-	if name == "each" {
-		taken = each.WithoutBlanks(taken)
-	} else {
-		maps.DeleteFunc(taken, func(option string, _ any) bool { return each.IsBlank(taken.JSON(option)) })
-	}
-	if len(taken) == 0 && !switchedOn {
-		return nil, nil
-	}
-	return taken, nil
-}
-
-// pointToEach adds to the error of a call that gave several values where one belongs.
-func pointToEach(spec *param.Spec, args action.Args, err error) error {
-	if code := ErrorCode(err); code != Invalid && code != NotFound {
-		return err
-	}
-	for _, name := range spec.Route().Variables() {
-		value := args.JSON(name)
-		if value.IsArray() || action.JSON(value.Str("")).Decode(new([]any)) == nil && value.Str("") != "null" {
-			return withSentence(err, fmt.Sprintf(`For several, give each: {%q: [...]}.`, name))
-		}
-	}
-	return err
-}
-
-// secrets names the arguments that no result may repeat.
-func secrets(args action.Args) []string {
-	names := slices.Sorted(maps.Keys(args))
-	return slices.DeleteFunc(names, func(name string) bool {
-		value := args.JSON(name)
-		return !param.HoldsSecret(name) || each.IsBlank(value) || value == "true" || value == "false"
-	})
-}
-
-// joined returns the arguments as a next call must repeat them, without their secrets.
-func (b bulkArgs) joined() action.Args {
-	all := b.own.With(nil)
-	for _, name := range secrets(all) {
-		delete(all, name)
-	}
-	if b.scan != nil {
-		all["scan"] = true
-	}
-	for name, options := range map[string]action.Args{"scan": b.scan, "each": b.each} {
-		if len(options) > 0 {
-			all[name] = map[string]any(options)
-		}
-	}
-	return all
-}
-
-// forTarget returns the arguments of one of the runs.
-func (b bulkArgs) forTarget(target action.Args) action.Args {
-	return b.own.With(action.Args{param.ContinueFrom: nil}).With(target)
-}
-
 // bulk is a call that takes many runs: one for each page, or each target. Every
 // run goes through the steps as a call of its own would.
 type bulk struct {
@@ -137,6 +38,8 @@ type bulk struct {
 	resolver *resolver
 	user     *user
 	kept     atomic.Int64
+	// selecting counts the items that were read to find the targets.
+	selecting int
 	// slowest is the longest time.Duration that a run has taken.
 	slowest atomic.Int64
 }
@@ -211,6 +114,14 @@ func namesOutput(args bulkArgs, targets []target) bool {
 
 // elapsed is 0 in a session without a Clock.
 func (b *bulk) elapsed() time.Duration { return now(b.session.conn.Clock).Sub(b.started) }
+
+// progress counts on from the selection of the targets, as clients take only numbers that rise.
+func (b *bulk) progress(done, total int, message string) {
+	if total > 0 {
+		total += b.selecting
+	}
+	b.user.report(int64(b.selecting+done), int64(total), message)
+}
 
 // timeRun starts timing a run, and returns what ends that.
 func (b *bulk) timeRun() (end func()) {

@@ -191,10 +191,26 @@ func TestASelectedVariableKeepsItsScope(t *testing.T) {
 	}
 }
 
-func TestAListWhereOneValueBelongsLeadsToEach(t *testing.T) {
+func TestGuessesLeadToScanAndEach(t *testing.T) {
 	b := permissive(t, core.Options{})
 	b.fails("issue.get", `{"project_id":1,"issue_iid":[1,2]}`, core.Invalid, `each: {"issue_iid": [...]}`)
 	b.fails("issue.get", `{"project_id":1,"each":[1,2]}`, core.Invalid, `{"PARAMETER": [values]}`)
+	b.fails("issue.list", `{"project_id":1,"groupBy":"state"}`, core.Invalid, "add scan")
+	b.fails("issue.get", `{"project_id":1,"for_each":[1,2]}`, core.Invalid, "add each")
+	serve(b, groupIssues, []action.Args{{"id": 1, "weight": 1}, {"id": 2, "weight": 5}})
+	heaviest := b.call("issue.list_group", `{"group_id":"acme","sort":"-weight","top":1}`)
+	coretest.Fields(t, heaviest.Value, "items.0.weight", "5")
 	sets := b.call("issue.get", `{"project_id":1,"each":[{"issue_iid":1},{"issue_iid":2}]}`)
 	coretest.Fields(t, sets.Value, "each.done", "2")
+}
+
+func TestProgressGoesOnAfterASelector(t *testing.T) {
+	b := newBench(t, core.Options{})
+	withProjects(b)
+	var last string
+	progress := coretest.Progress(func(_, _ int64, message string) { last = message })
+	call := core.Call{Action: "branch.list_protected", Args: action.Args{"projects_in": "acme"}, Progress: progress}
+	if _, err := b.session.Call(t.Context(), call); err != nil || last != "Read 4 of 4" {
+		t.Errorf("the last report was %q (%v)", last, err)
+	}
 }

@@ -89,8 +89,8 @@ func (b *bulk) readShares(ctx context.Context, entry *Entry, args bulkArgs, targ
 			if a.err == nil || answers[i].output.Value == "" {
 				answers[i] = a
 			}
-			n := min(finished.Add(1), int64(len(targets)))
-			b.user.report(n, int64(len(targets)), fmt.Sprintf("Read %d of %d", n, len(targets)))
+			n := min(int(finished.Add(1)), len(targets))
+			b.progress(n, len(targets), fmt.Sprintf("Read %d of %d", n, len(targets)))
 		})
 	}
 	budget := b.session.engine.options.MaxResultBytes - frameBytes - rowBytes*len(targets)

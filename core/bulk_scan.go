@@ -148,7 +148,7 @@ func (s *scanning) visit(i int, items []action.JSON) bool {
 			list.matched++
 		}
 	}
-	s.bulk.user.report(int64(s.scanner.Scanned), 0, "Scanning")
+	s.bulk.progress(s.scanner.Scanned, 0, "Scanning")
 	return true
 }
 

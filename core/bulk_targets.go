@@ -81,6 +81,7 @@ func (b *bulk) selected(
 	if err != nil {
 		return nil, nil, fmt.Errorf("each: %w", err)
 	}
+	b.selecting += s.scanner.Scanned
 	result, err := s.scanner.Result()
 	if err != nil {
 		return nil, nil, Errorf(Invalid, "each: from: scan: %v.", err)

@@ -229,7 +229,7 @@ func (b *bulk) send(ctx context.Context, steps []*step, atOnce int) {
 			}
 		}
 		finished++
-		b.user.report(int64(finished), int64(len(steps)), fmt.Sprintf("Wrote %d of %d", finished, len(steps)))
+		b.progress(finished, len(steps), fmt.Sprintf("Wrote %d of %d", finished, len(steps)))
 	})
 }
 

@@ -98,7 +98,7 @@ func (s *Session) Call(ctx context.Context, call Call) (result *Result, err erro
 	}
 	done, err := s.newRun(call, entry).perform(ctx)
 	if err != nil {
-		return nil, pointToEach(entry.spec(), call.Args, err)
+		return nil, pointToBulk(entry.spec(), call.Args, err)
 	}
 	return s.presenter().present(entry, done)
 }

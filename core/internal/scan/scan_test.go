@@ -87,10 +87,10 @@ func TestRowsAndFigures(t *testing.T) {
 
 func TestOtherSpellingsGiveTheSameAnswer(t *testing.T) {
 	for other, ours := range map[string]string{
-		`{"filter":{"state":"opened"},"count":true}`:                            `{"where":"state = opened","stats":"count"}`,
-		`{"groupBy":"state","stats":"COUNT(*)"}`:                                `{"group_by":"state"}`,
-		`{"order_by":"weight DESC","limit":1}`:                                  `{"sort":"-weight","top":1}`,
-		`{"stats":["count","avg(weight)","max(weight)","median"],"sort":"avg"}`: `{"stats":"weight"}`,
+		`{"filter":{"state":"opened"},"count":true}`:           `{"where":"state = opened","stats":"count"}`,
+		`{"groupBy":"state","stats":"COUNT(*)"}`:               `{"group_by":"state"}`,
+		`{"order_by":"weight DESC","limit":1}`:                 `{"sort":"-weight","top":1}`,
+		`{"stats":["count","avg(weight)","max"],"sort":"avg"}`: `{"stats":"weight"}`,
 	} {
 		got, err := scanned(other)
 		if want, _ := scanned(ours); got != want || got == "" || err != nil {
