@@ -49,7 +49,7 @@ func TestDiagnoseThroughAChildTakesFourRequestsInARow(t *testing.T) {
 				g := coretest.NewGitLab(t).InProject("1")
 				g.DoFunc = func(ctx context.Context, r *core.Request) (*core.Response, error) {
 					time.Sleep(time.Second)
-					return far.REST.Do(ctx, r)
+					return far.Do(ctx, r)
 				}
 				start := time.Now()
 				g.Call("pipeline.diagnose", args, "TestDiscount")

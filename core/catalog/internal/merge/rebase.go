@@ -65,7 +65,7 @@ func Rebase(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 			return done, nil
 		}
 	}
-	return action.Output{
+	return action.Output{ //nolint:nilerr // the rebase was accepted, whatever became of the look at it
 		Value: action.Marshal(rebaseReceipt{Reference: reference, InProgress: true}),
 		Notices: []string{"The rebase is queued, not done. Read merge_request.get with " +
 			"include_rebase_in_progress=true: it has ended when rebase_in_progress is gone, " +
