@@ -160,11 +160,7 @@ func (f Files) locate(path string, dirs []string, setting string) (*os.Root, str
 	if path == "" {
 		return nil, "", core.Errorf(core.Invalid, "The local path is empty.")
 	}
-	allowed := append(slices.Clone(dirs), f.TempDir)
-	if work := f.resolve(f.WorkDir); work != f.resolve(f.Home) && work != filepath.Dir(work) {
-		allowed = append(allowed, f.WorkDir)
-	}
-	allowed = slices.DeleteFunc(allowed, func(dir string) bool { return dir == "" })
+	allowed := f.allowedWith(dirs)
 	target, hidden := f.resolve(path), false
 	for _, dir := range allowed {
 		dir = f.resolve(dir)
@@ -180,9 +176,22 @@ func (f Files) locate(path string, dirs []string, setting string) (*os.Root, str
 		return root, name, failure(dir, err)
 	}
 	if hidden {
-		return nil, "", core.Errorf(core.Withheld, "The local path %q leads to a file or folder whose name starts with a dot. Those are never read or written.", path)
+		return nil, "", core.Errorf(core.Withheld, "The local path %q leads to a file or folder "+
+			"whose name starts with a dot. Those are never read or written.", path)
 	}
-	return nil, "", core.Errorf(core.Withheld, "The local path %q leads outside the allowed folders (%s). The operator can add one with %s.", path, strings.Join(allowed, ", "), setting)
+	return nil, "", core.Errorf(core.Withheld, "The local path %q leads outside the allowed folders (%s). "+
+		"The operator can add one with %s.", path, strings.Join(allowed, ", "), setting)
+}
+
+// allowedWith returns dirs and the folders that are allowed for both reading and writing.
+func (f Files) allowedWith(dirs []string) []string {
+	allowed := append(slices.Clone(dirs), f.TempDir)
+	work := f.resolve(f.WorkDir)
+	isHome, isRoot := work == f.resolve(f.Home), work == filepath.Dir(work)
+	if !isHome && !isRoot {
+		allowed = append(allowed, f.WorkDir)
+	}
+	return slices.DeleteFunc(allowed, func(dir string) bool { return dir == "" })
 }
 
 // resolve returns the absolute path with links followed, as far as it exists.
@@ -210,7 +219,8 @@ func isHidden(name string) bool { return name != "." && strings.HasPrefix(name, 
 // failure words the disk's errors and passes others on.
 func failure(path string, err error) error {
 	if errors.Is(err, fs.ErrExist) {
-		return core.Errorf(core.Conflict, "The local path %q already exists. Choose another, or pass overwrite: true.", path)
+		return core.Errorf(core.Conflict,
+			"The local path %q already exists. Choose another, or pass overwrite: true.", path)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return core.Errorf(core.NotFound, "The local path %q does not exist.", path)

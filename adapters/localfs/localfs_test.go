@@ -19,13 +19,24 @@ func disk(t *testing.T) (localfs.Files, string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"work/a", "work/.env", "work/.git/config", "work/sub/b", "workshop/c", "tmp/d", ".up/e", "down/f", "secret"} {
+	for _, name := range []string{
+		"work/a", "work/.env", "work/.git/config", "work/sub/b", "workshop/c", "tmp/d", ".up/e", "down/f", "secret",
+	} {
 		path := filepath.Join(home, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(name), 0o600)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(name), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for link, target := range map[string]string{"work/in": "work/sub/b", "work/out": "secret", "work/env": "work/.env", "work/shop": "workshop", "work/dangling": "absent"} {
+	for link, target := range map[string]string{
+		"work/in":       "work/sub/b",
+		"work/out":      "secret",
+		"work/env":      "work/.env",
+		"work/shop":     "workshop",
+		"work/dangling": "absent",
+	} {
 		if err := os.Symlink(filepath.Join(home, target), filepath.Join(home, link)); err != nil {
 			t.Skip("no symbolic links here:", err)
 		}
@@ -48,7 +59,8 @@ func TestOpen(t *testing.T) {
 	files, home := disk(t)
 	for path, want := range map[string]string{
 		"a": "work/a", "./sub/../a": "work/a", "in": "work/sub/b", home + "/tmp/d": "tmp/d", "~/.up/e": ".up/e",
-		".env": "withheld", ".git/config": "withheld", "env": "withheld", "out": "withheld", "../secret": "withheld", "../absent": "withheld",
+		".env": "withheld", ".git/config": "withheld", "env": "withheld",
+		"out": "withheld", "../secret": "withheld", "../absent": "withheld",
 		"../workshop/c": "withheld", "shop/c": "withheld", "../down/f": "withheld",
 		"sub": "invalid", "": "invalid", "a\x00": "invalid", "absent": "not_found",
 	} {
@@ -80,7 +92,8 @@ func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 func TestSave(t *testing.T) {
 	files, home := disk(t)
 	for path, want := range map[string]core.Code{
-		"new/deep/x": "", "../down/x": "", "a": core.Conflict, "dangling": core.Conflict, "sub": core.Invalid, "fresh/": core.Invalid,
+		"new/deep/x": "", "../down/x": "",
+		"a": core.Conflict, "dangling": core.Conflict, "sub": core.Invalid, "fresh/": core.Invalid,
 		"~/.up/x": core.Withheld, "shop/x": core.Withheld, ".git/hooks/x": core.Withheld, "out": core.Withheld,
 	} {
 		saved, err := files.Save(path, false, strings.NewReader("new"))
@@ -89,13 +102,15 @@ func TestSave(t *testing.T) {
 		}
 	}
 	broken := errors.New("broke off")
-	if _, err := files.Save("sub/b", true, io.MultiReader(strings.NewReader("half"), iotest.ErrReader(broken))); !errors.Is(err, broken) || open(files, "sub/b") != "work/sub/b" {
+	halfway := io.MultiReader(strings.NewReader("half"), iotest.ErrReader(broken))
+	_, err := files.Save("sub/b", true, halfway)
+	if !errors.Is(err, broken) || open(files, "sub/b") != "work/sub/b" {
 		t.Errorf("a failed download gave %v and left %q", err, open(files, "sub/b"))
 	}
 	if _, err := files.Save("sub/b", true, strings.NewReader("new")); err != nil || open(files, "sub/b") != "new" {
 		t.Errorf("overwriting gave %v and %q", err, open(files, "sub/b"))
 	}
-	_, err := files.Save("sub/late", false, readerFunc(func([]byte) (int, error) {
+	_, err = files.Save("sub/late", false, readerFunc(func([]byte) (int, error) {
 		if open(files, "sub/late") != "not_found" {
 			t.Error("the file appeared before it was whole")
 		}

@@ -46,7 +46,8 @@ func (c *Client) Do(ctx context.Context, request *core.Request) (*core.Response,
 
 // PostGraphQL posts a JSON body to the GraphQL endpoint, under the contract of Do.
 func (c *Client) PostGraphQL(ctx context.Context, body []byte, repeatable bool) (*core.Response, error) {
-	return c.send(ctx, "/api", &core.Request{Method: http.MethodPost, Path: "/graphql", Body: action.JSON(body), Repeatable: repeatable})
+	request := &core.Request{Method: http.MethodPost, Path: "/graphql", Body: action.JSON(body), Repeatable: repeatable}
+	return c.send(ctx, "/api", request)
 }
 
 // send repeats a request only where that cannot make GitLab act twice.
@@ -63,7 +64,7 @@ func (c *Client) send(ctx context.Context, prefix string, request *core.Request)
 		if err == nil {
 			status = response.Status
 		}
-		wait, again := firstBackoff<<(attempt-1)+rand.N(firstBackoff), false
+		wait, again := backoff(attempt), false
 		switch {
 		case err != nil:
 			again = request.Repeatable && try.transient
@@ -76,7 +77,8 @@ func (c *Client) send(ctx context.Context, prefix string, request *core.Request)
 			if err != nil {
 				return nil, err
 			}
-			wait, again, token, renewed = 0, fresh != token, fresh, true
+			wait, again = 0, fresh != token
+			token, renewed = fresh, true
 		}
 		if !again || attempt == maxAttempts || request.Upload != nil || !worthWaiting(ctx, wait) {
 			return response, err
@@ -92,12 +94,18 @@ func (c *Client) send(ctx context.Context, prefix string, request *core.Request)
 // rejects reports whether the token itself is bad. GitLab also answers 401 to
 // a good one, for example when it refuses a merge or an approval.
 func (c *Client) rejects(ctx context.Context, token string) bool {
-	response, err := c.newExchange(restPrefix, &core.Request{Method: http.MethodGet, Path: "/user", Repeatable: true}, token).run(ctx)
+	whoAmI := &core.Request{Method: http.MethodGet, Path: "/user", Repeatable: true}
+	response, err := c.newExchange(restPrefix, whoAmI, token).run(ctx)
 	if err != nil {
 		return false
 	}
 	defer response.Body.Close()
 	return response.Status == http.StatusUnauthorized
+}
+
+// backoff doubles with each attempt, and varies so that callers do not all return at once.
+func backoff(attempt int) time.Duration {
+	return firstBackoff<<(attempt-1) + rand.N(firstBackoff)
 }
 
 func worthWaiting(ctx context.Context, wait time.Duration) bool {

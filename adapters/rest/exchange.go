@@ -95,10 +95,11 @@ func (e *exchange) run(caller context.Context) (*core.Response, error) {
 // toResponse hands a successful body on as a stream. Any other is read here,
 // because a proxy's error page may echo the request's headers.
 func (e *exchange) toResponse(answer *http.Response, body io.ReadCloser) *core.Response {
-	response := &core.Response{Status: answer.StatusCode, Header: make(map[string]string, len(answer.Header)), Body: body}
+	header := make(map[string]string, len(answer.Header))
 	for name, values := range answer.Header {
-		response.Header[strings.ToLower(name)] = e.scrub(strings.Join(values, ", "))
+		header[strings.ToLower(name)] = e.scrub(strings.Join(values, ", "))
 	}
+	response := &core.Response{Status: answer.StatusCode, Header: header, Body: body}
 	if answer.StatusCode >= 300 {
 		defer body.Close()
 		text, _ := io.ReadAll(io.LimitReader(body, maxErrorBody)) // The status stands even if the body breaks off.
@@ -170,9 +171,10 @@ func encodeBody(request *core.Request) (content io.Reader, size int64, contentTy
 		}
 	}
 	_, _ = form.CreateFormFile(file.Field, file.Filename)
-	head := frame.Len()
+	fileAt := frame.Len()
 	_ = form.Close()
-	content = io.MultiReader(bytes.NewReader(frame.Bytes()[:head]), io.LimitReader(file.Content, file.Size), bytes.NewReader(frame.Bytes()[head:]))
+	before, after := frame.Bytes()[:fileAt], frame.Bytes()[fileAt:]
+	content = io.MultiReader(bytes.NewReader(before), io.LimitReader(file.Content, file.Size), bytes.NewReader(after))
 	return content, int64(frame.Len()) + file.Size, form.FormDataContentType()
 }
 
@@ -206,7 +208,8 @@ func (d *download) Read(p []byte) (int, error) {
 	case err == nil || errors.Is(err, io.EOF):
 		return n, err
 	case errors.Is(context.Cause(d.ctx), errSilence):
-		return n, core.Errorf(core.Timeout, "The answer from %s stalled midway for %s. Try again, or raise GITLAB_MCP_REQUEST_TIMEOUT.", e.base.Host, e.options.Timeout)
+		return n, core.Errorf(core.Timeout, "The answer from %s stalled midway for %s. "+
+			"Try again, or raise GITLAB_MCP_REQUEST_TIMEOUT.", e.base.Host, e.options.Timeout)
 	case d.ctx.Err() != nil:
 		return n, d.ctx.Err()
 	}

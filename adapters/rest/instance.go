@@ -57,8 +57,8 @@ type Instance struct {
 // "https://gitlab.example.com", with or without /api/v4. It reads the files
 // that options name, and sends nothing.
 func New(baseURL string, options Options) (*Instance, error) {
-	base, err := url.Parse(strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(baseURL), "/"), restPrefix))
-	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" || base.User != nil || strings.ContainsAny(baseURL, "?#") {
+	base, ok := parseBase(baseURL)
+	if !ok {
 		return nil, errors.New("GITLAB_URL must be an http or https address, without a user, query or fragment")
 	}
 	options.Timeout = cmp.Or(options.Timeout, 30*time.Second)
@@ -95,6 +95,18 @@ func New(baseURL string, options Options) (*Instance, error) {
 	return instance, err
 }
 
+// parseBase returns an instance's address without /api/v4.
+func parseBase(typed string) (base *url.URL, ok bool) {
+	trimmed := strings.TrimRight(strings.TrimSpace(typed), "/")
+	base, err := url.Parse(strings.TrimSuffix(trimmed, restPrefix))
+	if err != nil {
+		return nil, false
+	}
+	isWeb := base.Scheme == "http" || base.Scheme == "https"
+	hasExtras := base.User != nil || strings.ContainsAny(typed, "?#")
+	return base, isWeb && base.Hostname() != "" && !hasExtras
+}
+
 // keepPool hides CloseIdleConnections, which client-go calls after every
 // failed or cancelled request, at the cost of all other callers.
 type keepPool struct{ http.RoundTripper }
@@ -112,13 +124,15 @@ func (o Options) tlsConfig() (*tls.Config, error) {
 			config.RootCAs = x509.NewCertPool()
 		}
 		if !config.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("GITLAB_MCP_CA_FILE: %s holds no PEM certificate. Convert a binary one with: openssl x509 -inform der", o.CAFile)
+			return nil, fmt.Errorf("GITLAB_MCP_CA_FILE: %s holds no PEM certificate. "+
+				"Convert a binary one with: openssl x509 -inform der", o.CAFile)
 		}
 	}
 	if o.ClientCert != "" || o.ClientKey != "" {
 		pair, err := tls.LoadX509KeyPair(o.ClientCert, cmp.Or(o.ClientKey, o.ClientCert))
 		if err != nil {
-			return nil, fmt.Errorf("GITLAB_MCP_CLIENT_CERT and GITLAB_MCP_CLIENT_KEY must name a PEM certificate and its key: %w", err)
+			return nil, fmt.Errorf("GITLAB_MCP_CLIENT_CERT and GITLAB_MCP_CLIENT_KEY "+
+				"must name a PEM certificate and its key: %w", err)
 		}
 		config.Certificates = []tls.Certificate{pair}
 	}
@@ -130,5 +144,6 @@ func checkTunnel(_ context.Context, _ *url.URL, _ *http.Request, answer *http.Re
 	if answer.StatusCode == http.StatusOK {
 		return nil
 	}
-	return &net.OpError{Op: "proxyconnect", Err: fmt.Errorf("it answered %d %s", answer.StatusCode, http.StatusText(answer.StatusCode))}
+	refusal := fmt.Errorf("it answered %d %s", answer.StatusCode, http.StatusText(answer.StatusCode))
+	return &net.OpError{Op: "proxyconnect", Err: refusal}
 }

@@ -25,9 +25,11 @@ func TestTLS(t *testing.T) {
 	ca := loopback.IdentityFile(t, s.Server)
 	_, err := client(t, s.URL, rest.Options{}).Do(t.Context(), write("/x"))
 	wantError(t, err, core.Unavailable, "GITLAB_MCP_CA_FILE")
-	_, err = client(t, strings.Replace(s.URL, "127.0.0.1", "localhost", 1), rest.Options{CAFile: ca}).Do(t.Context(), write("/x"))
+	byOtherName := strings.Replace(s.URL, "127.0.0.1", "localhost", 1)
+	_, err = client(t, byOtherName, rest.Options{CAFile: ca}).Do(t.Context(), write("/x"))
 	wantError(t, err, core.Unavailable, "a name that its TLS certificate holds")
-	_, err = client(t, strings.Replace(serve(t, ok).URL, "http:", "https:", 1), rest.Options{}).Do(t.Context(), write("/x"))
+	withoutTLS := strings.Replace(serve(t, ok).URL, "http:", "https:", 1)
+	_, err = client(t, withoutTLS, rest.Options{}).Do(t.Context(), write("/x"))
 	wantError(t, err, core.Unavailable, "scheme and port")
 	fetch(t, client(t, s.URL, rest.Options{CAFile: ca}), read("/x"))
 	fetch(t, client(t, s.URL, rest.Options{SkipTLSVerify: true}), read("/x"))
@@ -67,7 +69,8 @@ func TestUnreachable(t *testing.T) {
 	strict := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusProxyAuthRequired) })
 	for proxy, cause := range map[string]string{"http://" + closed: "refused", strict.URL: "407"} {
 		address, _ := url.Parse(proxy)
-		_, err = client(t, "https://gitlab.invalid", rest.Options{Proxy: http.ProxyURL(address)}).Do(t.Context(), write("/x"))
+		proxied := client(t, "https://gitlab.invalid", rest.Options{Proxy: http.ProxyURL(address)})
+		_, err = proxied.Do(t.Context(), write("/x"))
 		wantError(t, err, core.Unavailable, "HTTPS_PROXY", cause)
 	}
 }
@@ -75,7 +78,8 @@ func TestUnreachable(t *testing.T) {
 func TestProxyCarriesRequests(t *testing.T) {
 	proxy := serve(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.RequestURI) })
 	address, _ := url.Parse(proxy.URL)
-	if _, got := fetch(t, client(t, "http://gitlab.invalid", rest.Options{Proxy: http.ProxyURL(address)}), read("/user")); got != "http://gitlab.invalid/api/v4/user" {
+	proxied := client(t, "http://gitlab.invalid", rest.Options{Proxy: http.ProxyURL(address)})
+	if _, got := fetch(t, proxied, read("/user")); got != "http://gitlab.invalid/api/v4/user" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -85,7 +89,7 @@ func TestWriteIsNotReplayedAfterAnHTTP2Reset(t *testing.T) {
 	var arrived atomic.Int32
 	s := unstarted(t, ok)
 	s.EnableHTTP2 = true
-	s.Config.TLSNextProto = map[string]func(*http.Server, *tls.Conn, http.Handler){"h2": func(_ *http.Server, conn *tls.Conn, _ http.Handler) {
+	resetEachStream := func(_ *http.Server, conn *tls.Conn, _ http.Handler) {
 		_, _ = io.CopyN(io.Discard, conn, int64(len("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n")))
 		_, _ = conn.Write([]byte{0, 0, 0, settings, 0, 0, 0, 0, 0})
 		for frame := make([]byte, 9); ; {
@@ -101,10 +105,12 @@ func TestWriteIsNotReplayedAfterAnHTTP2Reset(t *testing.T) {
 				}
 			}
 		}
-	}}
+	}
+	s.Config.TLSNextProto = map[string]func(*http.Server, *tls.Conn, http.Handler){"h2": resetEachStream}
 	s.StartTLS()
 	defer s.CloseClientConnections()
-	_, err := client(t, s.URL, rest.Options{SkipTLSVerify: true}).Do(t.Context(), &core.Request{Method: http.MethodPost, Path: "/retry"})
+	retry := &core.Request{Method: http.MethodPost, Path: "/retry"}
+	_, err := client(t, s.URL, rest.Options{SkipTLSVerify: true}).Do(t.Context(), retry)
 	wantError(t, err, core.OutcomeUnknown)
 	if arrived.Load() != 1 {
 		t.Errorf("arrived %d times", arrived.Load())
@@ -118,7 +124,8 @@ func TestTheAddressMayBeTheAPIs(t *testing.T) {
 			t.Errorf("%q led to %s", address, got)
 		}
 	}
-	for _, address := range []string{s.URL + "?a=b", s.URL + "/#top", strings.Replace(s.URL, "//", "//ana:"+token+"@", 1)} {
+	withPassword := strings.Replace(s.URL, "//", "//ana:"+token+"@", 1)
+	for _, address := range []string{s.URL + "?a=b", s.URL + "/#top", withPassword} {
 		if _, err := rest.New(address, rest.Options{}); err == nil || strings.Contains(err.Error(), token) {
 			t.Errorf("%q gave %v", address, err)
 		}
@@ -127,7 +134,8 @@ func TestTheAddressMayBeTheAPIs(t *testing.T) {
 
 func TestAnEmptyFetchedTokenIsNotSent(t *testing.T) {
 	s := serve(t, ok)
-	c := instance(t, s.URL, rest.Options{}).Client(rest.Credential{Fetch: func(context.Context) (string, error) { return "", nil }})
+	empty := func(context.Context) (string, error) { return "", nil }
+	c := instance(t, s.URL, rest.Options{}).Client(rest.Credential{Fetch: empty})
 	_, err := c.Do(t.Context(), read("/user"))
 	if wantError(t, err, core.Unauthenticated); s.hits.Load() != 0 {
 		t.Error("a request went out as a stranger's")

@@ -12,7 +12,8 @@ import (
 
 const (
 	maxRedirects = 10
-	gatewayHint  = "A sign-in gateway may stand before GitLab: give its credentials in GITLAB_MCP_EXTRA_HEADERS, or check GITLAB_URL."
+	gatewayHint  = "A sign-in gateway may stand before GitLab: " +
+		"give its credentials in GITLAB_MCP_EXTRA_HEADERS, or check GITLAB_URL."
 )
 
 // checkRedirect lets reads follow, to object storage for example, but with
@@ -37,36 +38,52 @@ func (i *Instance) checkRedirect(next *http.Request, via []*http.Request) error 
 
 // checkArrival fails when redirects ended anywhere but at an answer.
 func (e *exchange) checkArrival(answer *http.Response) error {
-	status, at := answer.StatusCode, answer.Request.URL
-	fail := func(code core.Code, message string) error {
-		return &core.Error{Code: code, Message: e.scrub(message), Status: status}
+	status := answer.StatusCode
+	target, err := answer.Location()
+	if err == nil && status/100 == 3 && status != http.StatusNotModified {
+		return e.stoppedRedirect(status, target)
 	}
-	if target, err := answer.Location(); err == nil && status/100 == 3 && status != http.StatusNotModified {
-		moved := e.base.Host + " redirected the request to " + address(target)
-		switch {
-		case status == http.StatusSeeOther && !e.request.Repeatable:
-			return fail(core.OutcomeUnknown, moved+", which was not followed.")
-		case !isAPI(target):
-			return fail(core.Unavailable, moved+", so nothing was done. "+gatewayHint)
-		case !e.isOwn(target):
-			return fail(core.Unavailable, moved+", where the token may not follow, so nothing was done. If that is your GitLab, set GITLAB_URL to it.")
-		case isRead(e.request.Method):
-			return fail(core.Unavailable, moved+" again and again. Check GITLAB_URL and the proxy before GitLab.")
-		}
-		return fail(core.Invalid, moved+", so nothing was done. The project or group has probably moved: use its new path.")
-	}
-	if answer.Request.Response == nil {
+	if wasRedirected := answer.Request.Response != nil; !wasRedirected {
 		return nil
 	}
-	isPage := strings.HasPrefix(answer.Header.Get("Content-Type"), "text/html") && answer.Header.Get("Content-Disposition") == ""
+	at := answer.Request.URL
 	switch {
-	case isPage && !isAPI(at):
-		return fail(core.Unavailable, e.base.Host+" redirected the request to a login or other web page, "+address(at)+". "+gatewayHint)
+	case isWebPage(answer) && !isAPI(at):
+		return e.redirectError(core.Unavailable, status, "a login or other web page, "+address(at)+". "+gatewayHint)
 	case status >= 400 && !e.isOwn(at):
 		e.transient = status >= 500
-		return fail(core.Unavailable, e.base.Host+" redirected the request to "+at.Host+", which answered "+answer.Status+". "+gatewayHint)
+		return e.redirectError(core.Unavailable, status, at.Host+", which answered "+answer.Status+". "+gatewayHint)
 	}
 	return nil
+}
+
+// stoppedRedirect explains why a redirect was not followed.
+func (e *exchange) stoppedRedirect(status int, target *url.URL) error {
+	code, why := core.Unavailable, ""
+	switch {
+	case status == http.StatusSeeOther && !e.request.Repeatable:
+		code, why = core.OutcomeUnknown, ", which was not followed."
+	case !isAPI(target):
+		why = ", so nothing was done. " + gatewayHint
+	case !e.isOwn(target):
+		why = ", where the token may not follow, so nothing was done. If that is your GitLab, set GITLAB_URL to it."
+	case isRead(e.request.Method):
+		why = " again and again. Check GITLAB_URL and the proxy before GitLab."
+	default:
+		code, why = core.Invalid, ", so nothing was done. The project or group has probably moved: use its new path."
+	}
+	return e.redirectError(code, status, address(target)+why)
+}
+
+func (e *exchange) redirectError(code core.Code, status int, whereTo string) error {
+	message := e.base.Host + " redirected the request to " + whereTo
+	return &core.Error{Code: code, Message: e.scrub(message), Status: status}
+}
+
+// isWebPage tells a page from an HTML file that is being downloaded.
+func isWebPage(answer *http.Response) bool {
+	isHTML := strings.HasPrefix(answer.Header.Get("Content-Type"), "text/html")
+	return isHTML && answer.Header.Get("Content-Disposition") == ""
 }
 
 func (i *Instance) isOwn(u *url.URL) bool { return origin(u) == origin(i.base) }

@@ -102,12 +102,17 @@ func TestRequestArrivesAsGiven(t *testing.T) {
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		w.Header().Set("X-Next-Page", "2")
-		fmt.Fprintln(w, r.Method, r.RequestURI, r.Header.Get("Content-Type"), r.Header.Get("If-None-Match"), r.ContentLength, string(body))
+		contentType, tag := r.Header.Get("Content-Type"), r.Header.Get("If-None-Match")
+		fmt.Fprintln(w, r.Method, r.RequestURI, contentType, tag, r.ContentLength, string(body))
 	})
 	c := client(t, s.URL+"/git/", rest.Options{})
-	_, got := fetch(t, c, &core.Request{Method: http.MethodDelete, Path: "/projects/a%2Fb/labels/v1%2Ejson%20x", Body: `{"a":null}`,
-		Query: url.Values{"iids[]": {"1", "2"}, "q": {"a+b"}}, Header: map[string]string{"If-None-Match": "e"}})
-	if want := `DELETE /git/api/v4/projects/a%2Fb/labels/v1%2Ejson%20x?iids%5B%5D=1&iids%5B%5D=2&q=a%2Bb application/json e 10 {"a":null}` + "\n"; got != want {
+	_, got := fetch(t, c, &core.Request{
+		Method: http.MethodDelete, Path: "/projects/a%2Fb/labels/v1%2Ejson%20x", Body: `{"a":null}`,
+		Query: url.Values{"iids[]": {"1", "2"}, "q": {"a+b"}}, Header: map[string]string{"If-None-Match": "e"},
+	})
+	const want = "DELETE /git/api/v4/projects/a%2Fb/labels/v1%2Ejson%20x?iids%5B%5D=1&iids%5B%5D=2&q=a%2Bb " +
+		`application/json e 10 {"a":null}` + "\n"
+	if got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 	if _, got := fetch(t, c, &core.Request{Method: http.MethodPost, Path: "/x"}); !strings.HasSuffix(got, " 0 \n") {
@@ -118,7 +123,8 @@ func TestRequestArrivesAsGiven(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	if body, _ := io.ReadAll(response.Body); string(body) != "POST /git/api/graphql application/json  2 {}\n" || response.Header["x-next-page"] != "2" {
+	body, _ := io.ReadAll(response.Body)
+	if string(body) != "POST /git/api/graphql application/json  2 {}\n" || response.Header["x-next-page"] != "2" {
 		t.Errorf("got %s %v", body, response.Header)
 	}
 	for _, path := range []string{"/projects/a%2Fb/x y", "/projects/a?b", "/projects/a#b"} {
@@ -129,9 +135,11 @@ func TestRequestArrivesAsGiven(t *testing.T) {
 
 func TestEveryStatusKeepsItsBodyWithoutSecrets(t *testing.T) {
 	const gate = "gateway-secret-0123456789"
-	for status, want := range map[int]string{206: token + gate, 400: "[redacted][redacted]", 404: "[redacted][redacted]", 501: "[redacted][redacted]"} {
+	const redacted = "[redacted][redacted]"
+	for status, want := range map[int]string{206: token + gate, 400: redacted, 404: redacted, 501: redacted} {
 		s := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status); fmt.Fprint(w, token+gate) })
-		if got, body := fetch(t, client(t, s.URL, rest.Options{Header: http.Header{"X-Gate": {gate}}}), read("/x")); got != status || body != want || s.hits.Load() != 1 {
+		c := client(t, s.URL, rest.Options{Header: http.Header{"X-Gate": {gate}}})
+		if got, body := fetch(t, c, read("/x")); got != status || body != want || s.hits.Load() != 1 {
 			t.Errorf("%d: got %d %q after %d requests", status, got, body, s.hits.Load())
 		}
 	}
@@ -141,7 +149,8 @@ func TestTokenKinds(t *testing.T) {
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, r.Header.Get("Authorization"), "|", r.Header.Get("Private-Token"), "|", r.Header.Get("Job-Token"))
 	})
-	plain, gated := instance(t, s.URL, rest.Options{}), instance(t, s.URL, rest.Options{Header: http.Header{"authorization": {"Basic g"}}})
+	plain := instance(t, s.URL, rest.Options{})
+	gated := instance(t, s.URL, rest.Options{Header: http.Header{"authorization": {"Basic g"}}})
 	for want, c := range map[string]*rest.Client{
 		"Bearer t||": plain.Client(rest.Credential{Token: "t"}),
 		"||t":        plain.Client(rest.Credential{Token: "t", Job: true}),
@@ -179,8 +188,9 @@ func TestTokenIsFetchedLazilyAndAgainOnlyWhenRejected(t *testing.T) {
 	var valid, fetches, created atomic.Int32
 	valid.Store(1)
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		expired := r.Header.Get("Authorization") != fmt.Sprint("Bearer t", valid.Load())
 		switch {
-		case r.Header.Get("Authorization") != fmt.Sprint("Bearer t", valid.Load()) || strings.HasSuffix(r.URL.Path, "/approve"):
+		case expired || strings.HasSuffix(r.URL.Path, "/approve"):
 			w.WriteHeader(http.StatusUnauthorized)
 		case r.Method == http.MethodPost:
 			created.Add(1)
@@ -204,7 +214,8 @@ func TestTokenIsFetchedLazilyAndAgainOnlyWhenRejected(t *testing.T) {
 	if fetches.Load() != 2 || created.Load() != 5 {
 		t.Errorf("after expiry: %d fetches and %d writes", fetches.Load(), created.Load())
 	}
-	broken := instance(t, s.URL, rest.Options{}).Client(rest.Credential{Fetch: func(context.Context) (string, error) { return "", errors.New("locked") }})
+	locked := func(context.Context) (string, error) { return "", errors.New("locked") }
+	broken := instance(t, s.URL, rest.Options{}).Client(rest.Credential{Fetch: locked})
 	_, err := broken.Do(t.Context(), read("/user"))
 	wantError(t, err, core.Unauthenticated, "locked")
 }
@@ -214,9 +225,15 @@ func TestOnlyReadsRepeatAfterServerErrors(t *testing.T) {
 	for _, test := range []struct {
 		request *core.Request
 		hits    int32
-	}{{read("/x"), 3}, {write("/x"), 1}, {&core.Request{Method: http.MethodPut, Path: "/merge"}, 1}, {&core.Request{Method: http.MethodDelete, Path: "/x"}, 1}} {
+	}{
+		{read("/x"), 3},
+		{write("/x"), 1},
+		{&core.Request{Method: http.MethodPut, Path: "/merge"}, 1},
+		{&core.Request{Method: http.MethodDelete, Path: "/x"}, 1},
+	} {
 		s := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
-		if status, _ := fetch(t, client(t, s.URL, rest.Options{}), test.request); status != 502 || s.hits.Load() != test.hits {
+		status, _ := fetch(t, client(t, s.URL, rest.Options{}), test.request)
+		if status != 502 || s.hits.Load() != test.hits {
 			t.Errorf("%s: status %d after %d requests", test.request.Method, status, s.hits.Load())
 		}
 	}
@@ -273,15 +290,18 @@ func TestRateLimit(t *testing.T) {
 		})
 	}
 	started := time.Now()
-	if status, body := fetch(t, client(t, limited("1").URL, rest.Options{}), write("/x")); status != 200 || body != `{"title":"x"}` || time.Since(started) < time.Second {
+	status, body := fetch(t, client(t, limited("1").URL, rest.Options{}), write("/x"))
+	if status != 200 || body != `{"title":"x"}` || time.Since(started) < time.Second {
 		t.Errorf("got %d %q after %s", status, body, time.Since(started))
 	}
-	for _, after := range []string{"60", "99999999999999999999", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)} {
+	inAnHour := time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)
+	for _, after := range []string{"60", "99999999999999999999", inAnHour} {
 		if status, _ := fetch(t, client(t, limited(after).URL, rest.Options{}), read("/x")); status != 429 {
 			t.Errorf("Retry-After %s gave %d", after, status)
 		}
 	}
-	upload := &core.Request{Method: http.MethodPut, Path: "/x", Upload: &core.Upload{Size: 1, Content: strings.NewReader("a")}}
+	file := &core.Upload{Size: 1, Content: strings.NewReader("a")}
+	upload := &core.Request{Method: http.MethodPut, Path: "/x", Upload: file}
 	if status, _ := fetch(t, client(t, limited("0").URL, rest.Options{}), upload); status != 429 {
 		t.Errorf("a spent upload was sent again: %d", status)
 	}
@@ -307,15 +327,20 @@ func TestUploads(t *testing.T) {
 			return
 		}
 		body, _ := io.ReadAll(file)
-		fmt.Fprintln(w, r.ContentLength > int64(len(content)), header.Filename, r.Form["tags[]"], bytes.Equal(body, content))
+		knowsLength := r.ContentLength > int64(len(content))
+		fmt.Fprintln(w, knowsLength, header.Filename, r.Form["tags[]"], bytes.Equal(body, content))
 	})
 	c := client(t, s.URL, rest.Options{})
 	file := core.Upload{Size: int64(len(content)), Content: bytes.NewReader(content)}
 	if _, got := fetch(t, c, &core.Request{Method: http.MethodPut, Path: "/x", Upload: &file}); got != "300000 true" {
 		t.Errorf("raw: %s", got)
 	}
-	form := core.Upload{Field: "file", Filename: `a "ñ".txt`, Size: file.Size, Content: bytes.NewReader(content), Form: url.Values{"tags[]": {"a", "b"}}}
-	if _, got := fetch(t, c, &core.Request{Method: http.MethodPost, Path: "/x", Upload: &form}); got != "true a \"ñ\".txt [a b] true\n" {
+	form := core.Upload{
+		Field: "file", Filename: `a "ñ".txt`, Size: file.Size, Content: bytes.NewReader(content),
+		Form: url.Values{"tags[]": {"a", "b"}},
+	}
+	_, got := fetch(t, c, &core.Request{Method: http.MethodPost, Path: "/x", Upload: &form})
+	if got != "true a \"ñ\".txt [a b] true\n" {
 		t.Errorf("multipart: %s", got)
 	}
 }
@@ -371,7 +396,8 @@ func TestCancellingClaimsNothing(t *testing.T) {
 
 func TestRedirects(t *testing.T) {
 	other := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		if all := fmt.Sprint(r.Header); strings.Contains(all, token) || strings.Contains(all, "Gate") || r.Referer() != "" {
+		all := fmt.Sprint(r.Header)
+		if strings.Contains(all, token) || strings.Contains(all, "Gate") || r.Referer() != "" {
 			t.Errorf("another origin received %s", all)
 		}
 		w.Header().Set("Content-Type", "text/html")
@@ -395,7 +421,8 @@ func TestRedirects(t *testing.T) {
 			fmt.Fprint(w, r.Header.Get("Job-Token"), r.Header.Get("X-Gate"))
 		}
 	})
-	c := instance(t, s.URL, rest.Options{Header: http.Header{"X-Gate": {"g"}}}).Client(rest.Credential{Token: token, Job: true})
+	gated := instance(t, s.URL, rest.Options{Header: http.Header{"X-Gate": {"g"}}})
+	c := gated.Client(rest.Credential{Token: token, Job: true})
 	to := func(request *core.Request, target string) *core.Request {
 		request.Query = url.Values{"to": {target}}
 		return request

@@ -36,7 +36,9 @@ type REST struct {
 
 // On gives a route a fixed answer, with headers as in Respond.
 func (r *REST) On(route string, status int, body string, headers ...string) *REST {
-	return r.Handle(route, func(*core.Request) (*core.Response, error) { return Respond(status, body, headers...), nil })
+	return r.Handle(route, func(*core.Request) (*core.Response, error) {
+		return Respond(status, body, headers...), nil
+	})
 }
 
 // Handle gives a route a function that answers it.
@@ -86,7 +88,8 @@ func (r *REST) Requests() []*core.Request {
 
 // Writes returns the requests so far whose method is not GET or HEAD.
 func (r *REST) Writes() []*core.Request {
-	return slices.DeleteFunc(r.Requests(), func(r *core.Request) bool { return r.Method == "GET" || r.Method == "HEAD" })
+	isRead := func(request *core.Request) bool { return request.Method == "GET" || request.Method == "HEAD" }
+	return slices.DeleteFunc(r.Requests(), isRead)
 }
 
 // GraphQL is a core.GraphQL with canned answers by operation name.

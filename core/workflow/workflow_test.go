@@ -8,7 +8,8 @@ import (
 )
 
 func TestExplainKeepsWhatWrapsAFailure(t *testing.T) {
-	err := Explain(fmt.Errorf("labels: %w", &core.Error{Code: core.NotFound, Status: 404, Message: "Gone."}), "Done: %d.", 2)
+	gone := &core.Error{Code: core.NotFound, Status: 404, Message: "Gone."}
+	err := Explain(fmt.Errorf("labels: %w", gone), "Done: %d.", 2)
 	if err.Error() != "labels: Gone. Done: 2." || core.ErrorCode(err) != core.NotFound || Status(err) != 404 {
 		t.Errorf("got %+v", Failure(err))
 	}

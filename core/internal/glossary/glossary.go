@@ -23,13 +23,17 @@ type term struct {
 }
 
 func (t term) holdsFor(actionID string) bool {
-	return len(t.actions) == 0 || slices.ContainsFunc(t.actions, func(pattern string) bool { return matches(pattern, actionID) })
+	if len(t.actions) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(t.actions, func(pattern string) bool { return matches(pattern, actionID) })
 }
 
 func matches(pattern, name string) bool {
 	// Most patterns fail on their ends, which are far cheaper to compare.
 	start, _, _ := strings.Cut(pattern, "*")
-	if !strings.HasPrefix(name, start) || !strings.HasSuffix(name, pattern[strings.LastIndexByte(pattern, '*')+1:]) {
+	end := pattern[strings.LastIndexByte(pattern, '*')+1:]
+	if !strings.HasPrefix(name, start) || !strings.HasSuffix(name, end) {
 		return false
 	}
 	ok, _ := path.Match(pattern, name)
@@ -69,18 +73,37 @@ func Explain(actionID, name string) string {
 // lookUp tries the whole name and then its shorter and shorter ends: first
 // among the terms that spell a name out, then among the patterns.
 func lookUp(actionID, name string) string {
-	for _, byPattern := range []bool{false, true} {
-		for end, more := name, true; more; _, end, more = strings.Cut(end, ".") {
-			key := end
-			if byPattern {
-				key = "*"
-			}
-			for _, t := range slices.Backward(index()[key]) {
-				if matches(t.name, end) && t.holdsFor(actionID) {
-					return t.text
-				}
-			}
+	ends := endsOf(name)
+	for _, end := range ends {
+		if text, ok := lastMatch(index()[end], actionID, end); ok {
+			return text
+		}
+	}
+	for _, end := range ends {
+		if text, ok := lastMatch(index()["*"], actionID, end); ok {
+			return text
 		}
 	}
 	return ""
+}
+
+// endsOf returns a.b.c, b.c and c for a.b.c.
+func endsOf(name string) []string {
+	ends := []string{name}
+	for i := range len(name) {
+		if name[i] == '.' {
+			ends = append(ends, name[i+1:])
+		}
+	}
+	return ends
+}
+
+// lastMatch lets a later line of the glossary override an earlier one.
+func lastMatch(terms []term, actionID, name string) (text string, ok bool) {
+	for _, t := range slices.Backward(terms) {
+		if matches(t.name, name) && t.holdsFor(actionID) {
+			return t.text, true
+		}
+	}
+	return "", false
 }

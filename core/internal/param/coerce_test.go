@@ -28,7 +28,8 @@ func TestStringifiedValuesMeanTheSame(t *testing.T) {
 	for range 300 {
 		clean := action.Args{
 			"project_id": "a/b", "issue_iid": r.Int64(), "ratio": r.Float64(), "squash": r.IntN(2) == 0,
-			"content": string(action.Marshal([]int{r.Int()})), "iids": []int64{r.Int64(), r.Int64()}, "edits": []action.Args{{"line": r.Int64()}},
+			"content": string(action.Marshal([]int{r.Int()})), "iids": []int64{r.Int64(), r.Int64()},
+			"edits": []action.Args{{"line": r.Int64()}},
 		}
 		mangled := clean.With(nil)
 		for name, value := range clean {

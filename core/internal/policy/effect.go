@@ -31,7 +31,9 @@ func Inherit(from, to *param.Spec) Declared {
 	d, _ := DeclaredBy(from.Action)
 	d.Effects, d.Anchors = slices.Clone(d.Effects), slices.Clone(d.Anchors)
 	for _, theirs := range from.Params {
-		i := slices.IndexFunc(to.Params, func(p action.Param) bool { return p.In != "path" && wireName(p) == wireName(theirs) })
+		i := slices.IndexFunc(to.Params, func(p action.Param) bool {
+			return p.In != "path" && wireName(p) == wireName(theirs)
+		})
 		if i < 0 || theirs.In == "path" || to.Params[i].Name == theirs.Name {
 			continue
 		}

@@ -13,7 +13,12 @@ import (
 // Inside reports whether a full path is one of allowed, or lies below one.
 func Inside(path string, allowed []string) bool {
 	path = strings.ToLower(path) + "/"
-	return slices.ContainsFunc(allowed, func(root string) bool { return strings.HasPrefix(path, strings.ToLower(root)+"/") })
+	for _, root := range allowed {
+		if strings.HasPrefix(path, strings.ToLower(root)+"/") {
+			return true
+		}
+	}
+	return false
 }
 
 // foreignID matches parameters that reach into another project or group by a
@@ -30,7 +35,11 @@ func Anchors(spec *param.Spec, declared Declared) (anchors []string, confinable 
 		return nil, true
 	}
 	if declared.Anchors != nil {
-		anchors = slices.DeleteFunc(slices.Clone(declared.Anchors), func(name string) bool { return !isNamespace(name) })
+		for _, name := range declared.Anchors {
+			if isNamespace(name) {
+				anchors = append(anchors, name)
+			}
+		}
 		return anchors, len(anchors) > 0
 	}
 	for _, r := range spec.Routes {

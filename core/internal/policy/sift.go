@@ -15,13 +15,13 @@ import (
 func Sift(value action.JSON, allowed []string) (kept action.JSON, dropped int) {
 	var parts []string
 	keep := func(prefix, part action.JSON) {
-		if path := home(part); path != "" && !Inside(path, allowed) &&
-			!slices.ContainsFunc(allowed, func(root string) bool { return Inside(root, []string{path}) }) {
+		if liesOutside(part, allowed) {
 			dropped++
 			return
 		}
 		part, within := Sift(part, allowed)
-		parts, dropped = append(parts, string(prefix+part)), dropped+within
+		parts = append(parts, string(prefix+part))
+		dropped += within
 	}
 	for _, item := range value.Items("") {
 		keep("", item)
@@ -32,7 +32,18 @@ func Sift(value action.JSON, allowed []string) (kept action.JSON, dropped int) {
 	if dropped == 0 {
 		return value, 0
 	}
-	return value[:1] + action.JSON(strings.Join(parts, ",")) + value[len(value)-1:], dropped
+	opening, closing := value[:1], value[len(value)-1:]
+	return opening + action.JSON(strings.Join(parts, ",")) + closing, dropped
+}
+
+// liesOutside reports whether an object says that it is neither within an allowed path nor above one.
+func liesOutside(object action.JSON, allowed []string) bool {
+	path := home(object)
+	if path == "" || Inside(path, allowed) {
+		return false
+	}
+	isAbove := slices.ContainsFunc(allowed, func(root string) bool { return Inside(root, []string{path}) })
+	return !isAbove
 }
 
 // home returns the full path at which an object says that it lies, or "".
@@ -41,7 +52,8 @@ func home(object action.JSON) string {
 		return ""
 	}
 	reference := cmp.Or(object.Str("references.full"), object.Str("reference"))
-	if end := strings.IndexAny(reference, "#!&"); end > 0 && (object.Has("references.full") || strings.Contains(reference, "/")) {
+	isFull := object.Has("references.full") || strings.Contains(reference, "/")
+	if end := strings.IndexAny(reference, "#!&"); end > 0 && isFull {
 		return reference[:end]
 	}
 	return cmp.Or(object.Str("path_with_namespace"), object.Str("full_path"), object.Str("fullPath"))

@@ -12,6 +12,8 @@ import (
 // with its name. The zero value is that of an action without a route.
 type Route struct{ Method, Path string }
 
+const methods = "GET, HEAD, POST, PUT, PATCH, DELETE, QUERY or MUTATION"
+
 // Parse reads a route, and "" as the zero Route.
 func Parse(text string) (Route, error) {
 	r := Of(text)
@@ -26,7 +28,7 @@ func Parse(text string) (Route, error) {
 		}
 	default:
 		if text != "" {
-			return r, fmt.Errorf("the route %q must start with GET, HEAD, POST, PUT, PATCH, DELETE, QUERY or MUTATION", text)
+			return r, fmt.Errorf("the route %q must start with %s", text, methods)
 		}
 	}
 	return r, nil

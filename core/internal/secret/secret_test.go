@@ -54,7 +54,9 @@ func TestInvisibleCharactersAreMarked(t *testing.T) {
 
 func TestPlaceholder(t *testing.T) {
 	for text, want := range map[string]string{
-		Mask("X") + "\nNEW=1": "[masked, see X]", "a [redacted]": Redacted, "t=gldt-[masked:00ff]": "gldt-[masked:00ff]",
+		Mask("X") + "\nNEW=1":          "[masked, see X]",
+		"a [redacted]":                 Redacted,
+		"t=gldt-[masked:00ff]":         "gldt-[masked:00ff]",
 		"[masked] [MASKED] U+200B ⟦x⟧": "",
 	} {
 		if got := Placeholder(text); got != want {

@@ -14,16 +14,16 @@ const tokenBody = "aB3dE5gH7jK9mN1pQ_s-"
 func TestMasks(t *testing.T) {
 	encoded := base64.StdEncoding.EncodeToString([]byte("t=glpat-" + tokenBody))
 	for value, want := range map[action.JSON]string{
-		`{"url":"https://chat.example/T0/B0/x","push_events":true}`:      `"url":"https://chat.example/[masked, see X]"`,
-		`{"url":"https://u:p@chat.example?x=1","response_status":"200"}`: `//[masked, see X]@chat.example/[masked, see X]"`,
-		`{"url":"https://ci.example/","push_events":true}`:               `"https://ci.example/"`,
-		`{"url":"https://files.example/a?v=1\u0026sig=abc"}`:             `/a?v=1&sig=[masked, see X]"`,
-		`{"public_key":"glet_1","sentry_dsn":"https://glet_1@h/1"}`:      `"public_key":"[masked, see X]"`,
-		`{"public_key":"ssh-rsa AAAA"}`:                                  `"ssh-rsa AAAA"`,
-		`{"log":["a\nglrt-` + tokenBody + `"]}`:                          `"a\nglrt-[masked:`,
-		`{"glpat-` + tokenBody + `":1}`:                                  `{"glpat-[masked:`,
-		`{"title":"a\udb40\udc41"}`:                                      `"a⟦U+E0041⟧"`,
-		action.JSON(`{"encoding":"base64"}`).With("content", encoded):    `"content":"[masked, see X]"`,
+		`{"url":"https://chat.test/T0/B0/x","push_events":true}`:      `"url":"https://chat.test/[masked, see X]"`,
+		`{"url":"https://u:p@chat.test?x=1","response_status":"200"}`: `//[masked, see X]@chat.test/[masked, see X]"`,
+		`{"url":"https://ci.example/","push_events":true}`:            `"https://ci.example/"`,
+		`{"url":"https://files.example/a?v=1\u0026sig=abc"}`:          `/a?v=1&sig=[masked, see X]"`,
+		`{"public_key":"glet_1","sentry_dsn":"https://glet_1@h/1"}`:   `"public_key":"[masked, see X]"`,
+		`{"public_key":"ssh-rsa AAAA"}`:                               `"ssh-rsa AAAA"`,
+		`{"log":["a\nglrt-` + tokenBody + `"]}`:                       `"a\nglrt-[masked:`,
+		`{"glpat-` + tokenBody + `":1}`:                               `{"glpat-[masked:`,
+		`{"title":"a\udb40\udc41"}`:                                   `"a⟦U+E0041⟧"`,
+		action.JSON(`{"encoding":"base64"}`).With("content", encoded): `"content":"[masked, see X]"`,
 	} {
 		masker := Masker{Option: "X"}
 		got := masker.Apply(value)

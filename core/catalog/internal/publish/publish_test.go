@@ -23,14 +23,17 @@ func TestLinksSaysHowFarItGot(t *testing.T) {
 		return coretest.Respond(201, string(r.Body.With("id", 1))), nil
 	})
 	batch := func(second string) string {
-		return `{"tag_name":"v1","links":[{"name":"a","url":"https://example.com/a"},` + second + `,{"name":"c","url":"https://example.com/c"}]}`
+		return `{"tag_name":"v1","links":[{"name":"a","url":"https://example.com/a"},` +
+			second + `,{"name":"c","url":"https://example.com/c"}]}`
 	}
 	g.Fail("release.link_create_batch", batch(`{"name":"b"}`), core.Invalid, "url")
-	g.Fail("release.link_create_batch", batch(`{"name":"down","url":"https://example.com/b"}`), core.OutcomeUnknown, `Stopped at "down". Done: ["a"]. Not tried: ["c"].`)
+	g.Fail("release.link_create_batch", batch(`{"name":"down","url":"https://example.com/b"}`),
+		core.OutcomeUnknown, `Stopped at "down". Done: ["a"]. Not tried: ["c"].`)
 	if writes := len(g.Writes()); writes != 2 {
 		t.Errorf("%d writes", writes)
 	}
-	coretest.Fields(t, g.Call("release.link_create_batch", batch(`{"name":"b","url":"https://example.com/b"}`)), "items.#", "3", "items.2.name", "c")
+	created := g.Call("release.link_create_batch", batch(`{"name":"b","url":"https://example.com/b"}`))
+	coretest.Fields(t, created, "items.#", "3", "items.2.name", "c")
 }
 
 func TestPublishAndLink(t *testing.T) {
@@ -57,13 +60,15 @@ func TestPublishDirectory(t *testing.T) {
 	if sent, _ := io.ReadAll(g.Writes()[1].Upload.Content); string(sent) != "B" {
 		t.Errorf("sent %q", sent)
 	}
-	coretest.Fields(t, g.Call("package.publish_directory", args+`,"include_pattern":"a.*"}`), "items.#", "1", "items.0.file_name", "a.zip")
+	matching := g.Call("package.publish_directory", args+`,"include_pattern":"a.*"}`)
+	coretest.Fields(t, matching, "items.#", "1", "items.0.file_name", "a.zip")
 	g.Fail("package.publish_directory", args+`,"include_pattern":"*.exe"}`, core.Invalid, "None of the 3 files")
 	g.Fail("package.publish_directory", args+`,"include_pattern":"["}`, core.Invalid, "pattern")
 
 	g.Options.SafeMode = true
 	before := len(g.Writes())
-	if coretest.Fields(t, g.Call("package.publish_directory", args+`}`), "status", "blocked"); len(g.Writes()) != before {
+	coretest.Fields(t, g.Call("package.publish_directory", args+`}`), "status", "blocked")
+	if len(g.Writes()) != before {
 		t.Error("safe mode uploaded")
 	}
 }
