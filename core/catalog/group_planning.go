@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/issuable"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/organization"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/workitem"
 )
@@ -57,7 +58,7 @@ var groupPlanningActions = []action.Action{
 		Summary: "Create an issue board (kanban) in a group", View: boardView, Next: list{"group.group_board_list", "group.group_board_create_list"},
 		Effects: routine},
 	{ID: "group.group_board_update", Tool: "gitlab_group_board_update", Route: "PUT /groups/{group_id}/boards/{board_id}",
-		Summary: "Rename a group's issue board or change which issues it shows", View: boardView, Effects: routine},
+		Summary: "Rename a group's issue board or change which issues it shows", View: boardView, Run: issuable.UpdateBoard, Effects: routine},
 	{ID: "group.group_board_delete", Tool: "gitlab_group_board_delete", Tier: premium, Route: "DELETE /groups/{group_id}/boards/{board_id}",
 		Summary: "Delete an issue board from a group"},
 	{ID: "group.epic_board_list", Tool: "gitlab_group_epic_board_list", Tier: premium, Route: "GET /groups/{group_id}/epic_boards",

@@ -151,7 +151,7 @@ var mergeRequestActions = []action.Action{
 	{ID: "merge_request.time_estimate_reset", Tool: "gitlab_mr_reset_time_estimate", Route: "POST /projects/{project_id}/merge_requests/{merge_request_iid}/reset_time_estimate",
 		Summary: "Remove the time estimate of a merge request", View: timeStatsView, Effects: routine},
 	{ID: "merge_request.time_estimate_set", Tool: "gitlab_mr_set_time_estimate", Route: "POST /projects/{project_id}/merge_requests/{merge_request_iid}/time_estimate",
-		Summary: "Estimate how long a merge request will take", View: timeStatsView, Effects: routine},
+		Summary: "Estimate how long a merge request will take", View: timeStatsView, Run: timelog.Estimate, Effects: routine},
 	{ID: "merge_request.time_stats", Tool: "gitlab_mr_time_stats", Route: "GET /projects/{project_id}/merge_requests/{merge_request_iid}/time_stats",
 		Summary: "Show the time estimate and total time spent on a merge request", View: timeStatsView},
 	{ID: "merge_request.unapprove", Tool: "gitlab_mr_unapprove", Route: "POST /projects/{project_id}/merge_requests/{merge_request_iid}/unapprove",

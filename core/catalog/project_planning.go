@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/issuable"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/organization"
 )
 
@@ -64,7 +65,7 @@ var projectPlanningActions = []action.Action{
 		Summary: "Create an issue board (kanban) in a project", View: boardView, Next: list{"project.board_list", "project.board_list_create"},
 		Effects: routine},
 	{ID: "project.board_update", Tool: "gitlab_board_update", Route: "PUT /projects/{project_id}/boards/{board_id}",
-		Summary: "Rename a project's issue board or change which issues it shows", View: boardView, Effects: routine},
+		Summary: "Rename a project's issue board or change which issues it shows", View: boardView, Run: issuable.UpdateBoard, Effects: routine},
 	{ID: "project.board_delete", Tool: "gitlab_board_delete", Route: "DELETE /projects/{project_id}/boards/{board_id}",
 		Summary: "Delete an issue board from a project"},
 

@@ -46,7 +46,11 @@ func Ignored(spec *param.Spec, args action.Args, answer action.JSON) []string {
 		if _, input, isWidget := strings.Cut(p.Wire, "Widget."); isWidget {
 			field = input
 		}
-		if got := answer.Str(field); got != "" && differs(p, args[p.Name], got) {
+		got := answer.Str(field)
+		if answer.Get(field) == "null" && (p.Name == "due_date" || p.Name == "start_date") {
+			got = "not set"
+		}
+		if got != "" && differs(p, args[p.Name], got) {
 			ignored = append(ignored, fmt.Sprintf("%s=%s (it is %.40s)", p.Name, args.Str(p.Name), got))
 		}
 	}
@@ -82,6 +86,8 @@ func differs(p action.Param, argument any, got string) bool {
 			// A day may be meant in any time zone.
 			wanted, have := action.Marshal(want).Time(""), action.Marshal(got).Time("")
 			return !wanted.IsZero() && !have.IsZero() && wanted.Sub(have).Abs() > 24*time.Hour
+		case "link_type":
+			return false // is_blocked_by is saved as blocks, with the two ends swapped.
 		case "environment_scope":
 			return want != "" && want != got
 		}

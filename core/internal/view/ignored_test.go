@@ -10,11 +10,14 @@ import (
 
 func TestIgnored(t *testing.T) {
 	spec := &param.Spec{Params: []action.Param{
+		{Name: "link_type", Enum: []string{"blocks", "is_blocked_by"}},
 		{Name: "weight"}, {Name: "due_date"}, {Name: "squash"}, {Name: "merge_when_pipeline_succeeds"},
 		{Name: "status", Enum: []string{"on_track", "at_risk"}}, {Name: "created_at"}, {Name: "environment_scope"},
 	}}
 	for _, c := range []struct{ args, answer, want string }{
 		{`{"weight":3}`, `{"weight":2}`, "weight=3 (it is 2)"},
+		// app/services/work_items/callbacks/start_and_due_date.rb skips the dates of a role that may not set them.
+		{`{"due_date":"2027-01-02"}`, `{"due_date":null}`, "due_date=2027-01-02 (it is not set)"},
 		{`{"squash":false}`, `{"squash":true}`, "squash=false"},
 		{`{"status":"at_risk"}`, `{"status":"onTrack"}`, "status=at_risk"},
 		{`{"milestone_id":4}`, `{"milestone":null}`, "milestone_id=4"},
@@ -26,6 +29,9 @@ func TestIgnored(t *testing.T) {
 		{`{"environment_scope":"production"}`, `{"environment_scope":"*"}`, "environment_scope=production (it is *)"},
 
 		{`{"weight":3}`, `{"weight":3.0}`, ""},
+		{`{"due_date":""}`, `{"due_date":null}`, ""},
+		// As in ee/app/services/ee/issuable_links/create_service.rb.
+		{`{"link_type":"is_blocked_by"}`, `{"link_type":"blocks"}`, ""},
 		{`{"created_at":"2020-01-02"}`, `{"created_at":"2020-01-01T23:00:00.000Z"}`, ""},
 		{`{"environment_scope":"review/*"}`, `{"environment_scope":"review/*"}`, ""},
 		{`{"due_date":"2027-01-02T10:00:00Z"}`, `{"due_date":"2027-01-02"}`, ""},

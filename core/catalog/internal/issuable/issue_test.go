@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
 )
 
@@ -56,6 +55,16 @@ func TestADroppedPaidFieldIsNamed(t *testing.T) {
 	g.Call("issue.update", `{"issue_iid":5,"weight":3,"epic_id":4}`, "!did not apply")
 }
 
+// ee/lib/ee/api/entities/board.rb shows a board's scope only where it is licensed.
+func TestADroppedBoardScopeIsNamed(t *testing.T) {
+	const params = `{"board_id":3,"name":"Bugs","labels":"bug"}`
+	g := inProject(t)
+	g.On("PUT /projects/7/boards/3", 200, `{"id":3,"name":"Bugs"}`)
+	g.Call("project.board_update", params, "did not apply labels,")
+	g.On("PUT /projects/7/boards/3", 200, `{"id":3,"name":"Bugs","labels":[{"name":"bug"}]}`)
+	g.Call("project.board_update", params, "!did not apply")
+}
+
 // app/services/notes/build_service.rb drops the flag for a role that may not set it.
 func TestACommentThatIsNotInternalSaysSo(t *testing.T) {
 	const params = `{"issue_iid":5,"body":"Hi","internal":true}`
@@ -85,7 +94,7 @@ func TestALinkStaysInItsProjectUnlessAnotherIsNamed(t *testing.T) {
 	g.Call("issue.link_create", `{"issue_iid":5,"target_issue_iid":6}`, "same project")
 	g.Call("issue.link_create", `{"issue_iid":5,"target_issue_iid":"acme/web#6"}`, "!same project")
 	for i, want := range []string{"7", "acme/web"} {
-		coretest.Fields(t, action.JSON(g.Writes()[i].Body), "target_project_id", want, "target_issue_iid", "6")
+		coretest.Fields(t, g.Writes()[i].Body, "target_project_id", want, "target_issue_iid", "6")
 	}
 }
 

@@ -71,7 +71,7 @@ func TestLoggingOnAnotherDay(t *testing.T) {
 func sentDuration(g *coretest.GitLab, id, given string) string {
 	g.Call(id, `{"issue_iid":5,"duration":"`+given+`"}`)
 	writes := g.Writes()
-	return action.JSON(writes[len(writes)-1].Body).Str("duration")
+	return writes[len(writes)-1].Body.Str("duration")
 }
 
 // lib/gitlab/time_tracking_formatter.rb reads what follows a colon as seconds, and a number without a unit as hours.

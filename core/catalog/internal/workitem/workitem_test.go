@@ -46,6 +46,14 @@ func TestAGroupsListHasItsProjectsItemsOnEachVersion(t *testing.T) {
 	}
 }
 
+// app/graphql/resolvers/namespaces/work_items_resolver.rb answered null for a group without the feature.
+func TestAnOlderGroupWithoutWorkItemsPointsToItsIssues(t *testing.T) {
+	f := setUp(t, action.Free)
+	f.runs("17.11")
+	f.On("WorkItemsOlder", `{"data":{"project":null,"group":{"workItems":null}}}`)
+	f.refuses(list, `{"full_path":"acme"}`, core.NotFound, "issue.list_group")
+}
+
 func TestWhatAnOlderVersionLacksIsRefusedByName(t *testing.T) {
 	f := setUp(t, action.Premium)
 	f.runs("16.9")
