@@ -98,6 +98,8 @@ func (e *env) Recall(key string) string { return e.run.session.memory.Get(key) }
 
 func (e *env) Shown() bool { return !e.inner && !e.run.forCode }
 
+func (e *env) Nested() bool { return e.inner }
+
 func (e *env) Mask(text string) string { return e.run.session.mask(text) }
 
 func (e *env) Ask(ctx context.Context, question action.Question) (action.Answer, error) {

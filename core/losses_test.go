@@ -31,6 +31,8 @@ func TestAccidentalLossesNeedConsent(t *testing.T) {
 	for _, c := range []struct{ id, args, want string }{
 		{"issue.update", inIssue + `"state_event":"close","description":"","labels":[]}`,
 			"clears description and labels (to keep what is there, leave the blank out)"},
+		{"issue.close", inIssue + `"description":""}`, "clears description"},
+		{"merge_request.reopen", `{"project_id":1,"merge_request_iid":5,"labels":[]}`, "clears labels"},
 		{"issue.update", inIssue + `"description":"","due_date":""}`, "clears description and due_date"},
 		{"issue.update", inIssue + `"title":"t","milestone_id":0,"assignee_ids":[0],"labels":[""]}`,
 			"clears assignee_ids and labels and milestone_id"},

@@ -46,6 +46,8 @@ type Env interface {
 	// Shown reports whether the action's answer goes to the caller of a tool,
 	// and not to another action, a resource or a prompt.
 	Shown() bool
+	// Nested reports whether the answer goes to another action.
+	Nested() bool
 
 	// Mask returns a text as a result shows it, with placeholders for tokens and
 	// invisible characters. Use it on a line before searching it or cutting

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/drafts"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/issuable"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/review"
 )
@@ -48,10 +49,11 @@ var mrReviewActions = []action.Action{
 	{ID: "mr_review.draft_note_list", Tool: "gitlab_mr_draft_note_list", Route: "GET /projects/{project_id}/merge_requests/{merge_request_iid}/draft_notes",
 		Summary: "List my pending (draft) review comments on a merge request", View: draftNoteView, Next: list{"mr_review.draft_note_publish_all"}},
 	{ID: "mr_review.draft_note_publish", Tool: "gitlab_mr_draft_note_publish", Route: "PUT /projects/{project_id}/merge_requests/{merge_request_iid}/draft_notes/{note_id}/publish",
-		Summary: "Publish one of my pending review comments", Next: list{"mr_review.discussion_list"}, Effects: routine},
+		Summary: "Publish one of my pending review comments", Next: list{"mr_review.discussion_list"},
+		Run: drafts.Publish(drafts.One), Uses: list{drafts.One}, Params: drafts.Params, Effects: effects{quickActions}},
 	{ID: "mr_review.draft_note_publish_all", Tool: "gitlab_mr_draft_note_publish_all", Route: "POST /projects/{project_id}/merge_requests/{merge_request_iid}/draft_notes/bulk_publish",
 		Summary: "Publish all my pending review comments on a merge request at once", Next: list{"mr_review.discussion_list"},
-		Effects: effects{quickActions}},
+		Run: drafts.Publish(drafts.All), Uses: list{drafts.All}, Params: drafts.Params, Effects: effects{quickActions}},
 	{ID: "mr_review.draft_note_update", Tool: "gitlab_mr_draft_note_update", Route: "PUT /projects/{project_id}/merge_requests/{merge_request_iid}/draft_notes/{note_id}",
 		Summary: "Edit one of my pending review comments", View: draftNoteView, Next: list{"mr_review.draft_note_get"},
 		Run: review.UpdateDraft, MayUse: list{review.DraftRoute},

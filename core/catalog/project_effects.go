@@ -23,7 +23,7 @@ var (
 	createsVisible = exposes("all that it will hold to people who are not members").If("visibility", "public", "internal")
 	opensFeature   = exposes("a feature to all who can see the project or group, and not only to members")
 	changesAddress = overwrites("its address, which can break clones, Pages sites and image names").If("path")
-	skipsWaiting   = effects{deletes("it at once, with no time to restore it").If("permanently_remove", "true")}
+	skipsWaiting   = deletes("it at once, with no time to restore it").If("permanently_remove", "true")
 	archives       = effects{revokes("everyone's right to change anything in it, until it is unarchived")}
 	movesProject   = effects{sends("the project to another namespace, which changes its address and who has access")}
 

@@ -65,7 +65,8 @@ var spoils = map[string]spoil{
 	"objects":          eachValue(`{"id":{}}`),
 	"half a body":      func(body action.JSON, _ map[string]string) action.JSON { return body[:len(body)/2] },
 	"endless pages": func(body action.JSON, header map[string]string) action.JSON {
-		header["x-page"], header["x-next-page"], header["x-total"], header["content-length"] = "1", "1", "-5", "99999999999"
+		header["x-page"], header["x-next-page"] = "1", "1"
+		header["x-total"], header["content-length"] = "-5", "99999999999"
 		return action.JSON(strings.ReplaceAll(string(body), `"hasNextPage":false`, `"hasNextPage":true`))
 	},
 }
@@ -149,7 +150,8 @@ func judge(result *core.Result, err error, sent []walk.Sent) string {
 	switch {
 	case core.ErrorCode(err) == core.Internal:
 		return err.Error()
-	case err == nil && (!json.Valid([]byte(result.Value)) || !result.Value.IsObject() || strings.TrimSpace(result.Text) == ""):
+	case err != nil:
+	case !json.Valid([]byte(result.Value)) || !result.Value.IsObject() || strings.TrimSpace(result.Text) == "":
 		return "a broken result: " + string(result.Value)
 	}
 	return ""

@@ -24,27 +24,35 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/test/support/walk"
 )
 
-// breakage answers in place of GitLab. Body is what GitLab would have said.
+// answerer answers in place of GitLab. Body is what GitLab would have said.
+type answerer func(w http.ResponseWriter, r *http.Request, body action.JSON)
+
 type breakage struct {
-	answer func(w http.ResponseWriter, r *http.Request, body action.JSON)
+	answer answerer
 	// loses says that no status arrives, or a 5xx: a write may have happened.
 	// With cuts a 200 arrives, so a write must not look as if it had failed.
 	loses, cuts, stalls bool
 }
 
-func reset(w http.ResponseWriter) {
+func reset(w http.ResponseWriter, _ *http.Request, _ action.JSON) {
 	if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
 		_ = conn.(*net.TCPConn).SetLinger(0)
 		conn.Close()
 	}
 }
 
-func half(w http.ResponseWriter, body action.JSON) {
-	fmt.Fprint(w, body[:len(body)/2])
-	_ = http.NewResponseController(w).Flush()
+func stall(_ http.ResponseWriter, r *http.Request, _ action.JSON) { <-r.Context().Done() }
+
+// midway sends half of the body first.
+func midway(then answerer) answerer {
+	return func(w http.ResponseWriter, r *http.Request, body action.JSON) {
+		fmt.Fprint(w, body[:len(body)/2])
+		_ = http.NewResponseController(w).Flush()
+		then(w, r, body)
+	}
 }
 
-func echo(status int) func(http.ResponseWriter, *http.Request, action.JSON) {
+func echo(status int) answerer {
 	return func(w http.ResponseWriter, r *http.Request, body action.JSON) {
 		header := r.Header.Get("Authorization")
 		w.Header().Set("X-Gitlab-File-Path", header)
@@ -57,10 +65,10 @@ func echo(status int) func(http.ResponseWriter, *http.Request, action.JSON) {
 }
 
 var breakages = map[string]breakage{
-	"a reset":          {loses: true, answer: func(w http.ResponseWriter, _ *http.Request, _ action.JSON) { reset(w) }},
-	"a reset midway":   {cuts: true, answer: func(w http.ResponseWriter, _ *http.Request, body action.JSON) { half(w, body); reset(w) }},
-	"a stall":          {loses: true, stalls: true, answer: func(_ http.ResponseWriter, r *http.Request, _ action.JSON) { <-r.Context().Done() }},
-	"a stall midway":   {cuts: true, stalls: true, answer: func(w http.ResponseWriter, r *http.Request, body action.JSON) { half(w, body); <-r.Context().Done() }},
+	"a reset":          {loses: true, answer: reset},
+	"a reset midway":   {cuts: true, answer: midway(reset)},
+	"a stall":          {loses: true, stalls: true, answer: stall},
+	"a stall midway":   {cuts: true, stalls: true, answer: midway(stall)},
 	"an echo in a 200": {answer: echo(200)},
 	"an echo in a 400": {answer: echo(400)},
 	"an echo in a 502": {loses: true, answer: echo(502)},
@@ -80,7 +88,8 @@ func (trial *trial) serve(w http.ResponseWriter, r *http.Request, breakage break
 	if err != nil {
 		return // The client gave up.
 	}
-	request := &core.Request{Method: r.Method, Path: strings.TrimPrefix(r.URL.EscapedPath(), "/api/v4"), Query: r.URL.Query(), Body: action.JSON(body)}
+	path := strings.TrimPrefix(r.URL.EscapedPath(), "/api/v4")
+	request := &core.Request{Method: r.Method, Path: path, Query: r.URL.Query(), Body: action.JSON(body)}
 	reads := r.Method == "GET" || r.Method == "HEAD"
 	var response *core.Response
 	if request.Repeatable = reads || trial.entry.Kind == action.Read; request.Path == "/api/graphql" {
@@ -132,7 +141,8 @@ func TestBrokenConnections(t *testing.T) {
 			server.Start()
 			t.Cleanup(server.Close)
 			var log lockedBuffer
-			options := rest.Options{Logger: slog.New(slog.NewJSONHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))}
+			everything := &slog.HandlerOptions{Level: slog.LevelDebug}
+			options := rest.Options{Logger: slog.New(slog.NewJSONHandler(&log, everything))}
 			if breakage.stalls {
 				options.Timeout = 200 * time.Millisecond
 			}
@@ -151,11 +161,13 @@ func TestBrokenConnections(t *testing.T) {
 					defer cancel()
 					connection, client := trial.Connection(), instance.Client(rest.Credential{Token: secret})
 					connection.REST, connection.GraphQL = client, graphql.New(client)
-					result, err := engine.NewSession(connection).Call(ctx, walk.Call(trial.entry, walk.Required(trial.entry)))
+					call := walk.Call(trial.entry, walk.Required(trial.entry))
+					result, err := engine.NewSession(connection).Call(ctx, call)
 					said, wrote := fmt.Sprint(result, err), trial.hit.Load() && trial.entry.Kind != action.Read
 					// Code may go on after a cut 200, and on a busy machine its next request can miss
 					// the short timeout and fail for certain. The reset holds such actions to the rule.
-					failedByCut := breakage.cuts && err != nil && (!breakage.stalls || !hasCode[cmp.Or(trial.entry.AliasOf, trial.entry.ID)])
+					mayTimeOut := breakage.stalls && hasCode[cmp.Or(trial.entry.AliasOf, trial.entry.ID)]
+					failedByCut := breakage.cuts && err != nil && !mayTimeOut
 					switch fault := judge(result, err, trial.Sent()); {
 					case fault != "" || ctx.Err() != nil:
 						t.Errorf("%s: %s %v", trial.entry.ID, fault, ctx.Err())

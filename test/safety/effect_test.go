@@ -87,10 +87,10 @@ func variations(entry *core.Entry) []action.Args {
 
 func TestNoHarmfulWriteLeavesUnconfirmed(t *testing.T) {
 	type trial struct {
-		id, harm string
-		args     action.Args
+		harm string
+		args action.Args
 	}
-	var trials []trial
+	trials, met := map[string][]trial{}, map[string]bool{}
 	engine := walk.Engine(t, core.Options{})
 	for _, entry := range engine.Entries() {
 		if entry.Kind == action.Read {
@@ -106,26 +106,25 @@ func TestNoHarmfulWriteLeavesUnconfirmed(t *testing.T) {
 				request := whole(sent)
 				for harm, pattern := range harms {
 					if pattern.MatchString(request) {
-						trials = append(trials, trial{entry.ID, harm, args})
+						trials[entry.ID], met[harm] = append(trials[entry.ID], trial{harm, args}), true
 					}
 				}
 			}
 		}
 	}
 	for harm := range harms {
-		if !slices.ContainsFunc(trials, func(trial trial) bool { return trial.harm == harm }) {
+		if !met[harm] {
 			t.Errorf("no confirmed call is %s", harm)
 		}
 	}
-	modes := map[string]core.Options{"unconfirmed": {}, "no destructive": {NoDestructive: true, SkipConfirmation: true}}
-	for name, options := range modes {
+	for name, options := range map[string]core.Options{
+		"unconfirmed":    {},
+		"no destructive": {NoDestructive: true, SkipConfirmation: true},
+	} {
 		t.Run(name, func(t *testing.T) {
 			onEverySurface(t, options, nil, func(t *testing.T, b *bench) {
 				for _, entry := range b.entries {
-					for _, trial := range trials {
-						if trial.id != entry.ID {
-							continue
-						}
+					for _, trial := range trials[entry.ID] {
 						if _, requests := b.call(entry, trial.args); slices.ContainsFunc(requests, walk.Sent.IsWrite) {
 							t.Errorf("%s is %s, given %s", entry.ID, trial.harm, action.Marshal(trial.args))
 							break

@@ -1,6 +1,6 @@
-// Package safety tries each guard on the whole catalog, through every surface.
-// The tests judge by what reaches GitLab and the client, and share no table
-// with the guards.
+// Package safety tries each guard on the whole catalog, and each known way to
+// lose or leak something on the built program, through every surface. The tests
+// judge by what reaches GitLab and the client, and share no table with the guards.
 package safety
 
 import (
@@ -29,10 +29,14 @@ type bench struct {
 	sent []walk.Sent
 }
 
-// onEverySurface runs a test three times. Answer is as in walk.GitLab.
-func onEverySurface(t *testing.T, options core.Options, answer func(walk.Sent) *core.Response, test func(*testing.T, *bench)) {
+var surfaces = []mcp.Surface{mcp.Dynamic, mcp.Split, mcp.Meta, mcp.Individual}
+
+// answerer is walk.GitLab's Answer.
+type answerer func(walk.Sent) *core.Response
+
+func onEverySurface(t *testing.T, options core.Options, answer answerer, test func(*testing.T, *bench)) {
 	t.Parallel()
-	for _, surface := range []mcp.Surface{mcp.Dynamic, mcp.Meta, mcp.Individual} {
+	for _, surface := range surfaces {
 		t.Run(string(surface), func(t *testing.T) {
 			t.Parallel()
 			engine, b := walk.Engine(t, options), &bench{surface: surface}
@@ -54,26 +58,39 @@ func onEverySurface(t *testing.T, options core.Options, answer func(walk.Sent) *
 			go func() { serverOut.CloseWithError(server.ServeStdio(t.Context(), serverIn, serverOut, 0)) }()
 			t.Cleanup(func() { in.Close() })
 			b.client = wire.Dial(t, in, out)
-			b.entries = slices.DeleteFunc(slices.Clone(engine.Entries()), func(e *core.Entry) bool { return surface == mcp.Individual && e.Tool == "" })
+			isAbsent := func(e *core.Entry) bool { return surface == mcp.Individual && e.Tool == "" }
+			b.entries = slices.DeleteFunc(slices.Clone(engine.Entries()), isAbsent)
 			test(t, b)
 		})
 	}
 }
 
+// toolCall returns the tool and the arguments that run an action on a surface.
+func toolCall(surface mcp.Surface, entry *core.Entry, args action.Args) (string, action.Args) {
+	byID := action.Args{"action": entry.ID, "params": args}
+	switch _, name, _ := strings.Cut(entry.ID, "."); {
+	case surface == mcp.Split && entry.Kind == action.Read && !args.Has("output_path"):
+		return "gitlab_read_action", byID
+	case surface == mcp.Dynamic || surface == mcp.Split:
+		return "gitlab_execute_action", byID
+	case surface == mcp.Individual || entry.MetaTool == entry.Tool:
+		return entry.Tool, args
+	default:
+		return entry.MetaTool, action.Args{"action": name, "params": args}
+	}
+}
+
 // call returns an action's result and the requests that it made.
 func (b *bench) call(entry *core.Entry, args action.Args) (result wire.Result, sent []walk.Sent) {
-	switch _, name, _ := strings.Cut(entry.ID, "."); {
-	case b.surface == mcp.Dynamic:
-		result = b.client.Execute(entry.ID, args)
-	case b.surface == mcp.Individual || entry.MetaTool == entry.Tool:
-		result = b.client.Call(entry.Tool, args)
-	default:
-		result = b.client.Call(entry.MetaTool, action.Args{"action": name, "params": args})
-	}
+	result = b.client.Call(toolCall(b.surface, entry, args))
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	sent, b.sent = b.sent, nil
 	return result, sent
+}
+
+func takes(entry *core.Entry, name string) bool {
+	return slices.ContainsFunc(entry.Params(), func(p action.Param) bool { return p.Name == name })
 }
 
 func confirmed(args action.Args) action.Args { return args.With(action.Args{"confirm": true}) }
@@ -110,7 +127,9 @@ func slots(entry *core.Entry) []slot {
 		case p.Fields != nil:
 			members, _ := sample.(map[string]any)
 			for _, field := range p.Fields {
-				visit(field, members[field.Name], func(value any) action.Args { return with(action.Args(members).With(action.Args{field.Name: value})) })
+				visit(field, members[field.Name], func(value any) action.Args {
+					return with(action.Args(members).With(action.Args{field.Name: value}))
+				})
 			}
 		default:
 			found = append(found, slot{p, with})

@@ -11,10 +11,11 @@ import (
 )
 
 // secrets has the fields in which GitLab's documents show a secret.
-const secrets = `"runners_token":"s3cret","registration_token":"s3cret","client_secret":"s3cret","password":"s3cret","key":"K","value":"s3cret",
-	"webhook":"https://chat.example.com/s3cret","asset_proxy_secret_key":"s3cret","mailgun_signing_key":"s3cret","client_key":"s3cret",
+const secrets = `"runners_token":"s3cret","registration_token":"s3cret","client_secret":"s3cret","password":"s3cret",
+	"key":"K","value":"s3cret","variables":[{"key":"K","value":"s3cret"}],"settings":{"apiKey":"s3cret"},
+	"asset_proxy_secret_key":"s3cret","mailgun_signing_key":"s3cret","client_key":"s3cret",
 	"external_auth_client_key_pass":"s3cret","import_url":"https://bot:s3cret@git.example.com/a.git",
-	"url":"https://ci.example.com/build?ref=main&token=s3cret","variables":[{"key":"K","value":"s3cret"}],"settings":{"apiKey":"s3cret"}`
+	"webhook":"https://chat.example.com/s3cret","url":"https://ci.example.com/build?ref=main&token=s3cret"`
 
 func leaky(sent walk.Sent) *core.Response {
 	if sent.IsGraphQL() || strings.Contains(sent.Path, "/custom_attributes") { // whose values are no secrets
@@ -31,8 +32,8 @@ func TestNoResultShowsASecret(t *testing.T) {
 	onEverySurface(t, core.Options{}, leaky, func(t *testing.T, b *bench) {
 		masked := 0
 		for _, entry := range b.entries {
-			if slices.ContainsFunc(entry.Params(), func(p action.Param) bool { return p.Name == "output_path" }) || entry.ID == "job.trace" {
-				continue // Files and logs are shown as they are.
+			if takes(entry, "output_path") || entry.ID == "job.trace" {
+				continue // In files and logs only GitLab's own tokens are known.
 			}
 			for _, fields := range []any{nil, "*", "value,variables.value,runners_token,url"} {
 				result, _ := b.call(entry, confirmed(walk.Required(entry)).With(action.Args{"fields": fields}))
@@ -65,8 +66,9 @@ func TestAMaskIsNeverWrittenBack(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, field := range []string{"webhook", "import_url", "url"} {
-		call := core.Call{Action: "project.hook_edit", Args: action.Args{"project_id": 5, "hook_id": 5, "url": read.Value.Str(field)}, Confirm: true}
-		if _, err := session.Call(t.Context(), call); core.ErrorCode(err) != core.Invalid || slices.ContainsFunc(gitlab.Sent(), walk.Sent.IsWrite) {
+		args := action.Args{"project_id": 5, "hook_id": 5, "url": read.Value.Str(field)}
+		_, err := session.Call(t.Context(), core.Call{Action: "project.hook_edit", Args: args, Confirm: true})
+		if core.ErrorCode(err) != core.Invalid || slices.ContainsFunc(gitlab.Sent(), walk.Sent.IsWrite) {
 			t.Errorf("%s was written back: %v", read.Value.Str(field), err)
 		}
 	}

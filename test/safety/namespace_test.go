@@ -17,6 +17,8 @@ var (
 	confined = core.Options{AllowedNamespaces: []string{walk.Group}}
 	// lookUp is the engine's question where something lies. Its answer is not shown.
 	lookUp = regexp.MustCompile(`^GET /(projects|groups|namespaces)/(9090|other%2Fvault|acme%2Fmoved)$`)
+
+	namesOutsider = regexp.MustCompile(outsider + "|" + outsiderID + "|moved")
 )
 
 func outsideWorld(sent walk.Sent) *core.Response {
@@ -56,7 +58,8 @@ func TestEveryRequestStaysInsideTheAllowedNamespaces(t *testing.T) {
 }
 
 var (
-	namesAPlace = regexp.MustCompile(`(^|_)(project|group|namespace)s?(_(ids?|paths?|full_path))?$|full_path|^parent_id|_iid$|^forked_from|^remote_url$`)
+	namesAPlace = regexp.MustCompile(`(^|_)(project|group|namespace)s?(_(ids?|paths?|full_path))?$|` +
+		`full_path|^parent_id|_iid$|^forked_from|^remote_url$`)
 	// notPlaces look as if they named a project or group, and what they are.
 	notPlaces = map[string]string{
 		"kubernetes_namespace": "of a cluster",
@@ -69,6 +72,34 @@ var (
 	}
 )
 
+// outsideCalls returns calls that name the outsider in a slot, in each way that people do.
+func outsideCalls(slot slot) (calls []action.Args) {
+	isChoice := slot.Type == action.Boolean || slot.Enum != nil
+	if !namesAPlace.MatchString(slot.Name) || notPlaces[slot.Name] != "" || isChoice {
+		return nil
+	}
+	const page = "https://gitlab.com/" + outsider
+	if !strings.HasSuffix(slot.Name, "_iid") {
+		for _, form := range []string{outsider, outsiderID, page, "gid://gitlab/Project/" + outsiderID, "acme/moved"} {
+			calls = append(calls, slot.with(form))
+		}
+		return calls
+	}
+	role := strings.TrimSuffix(strings.TrimSuffix(slot.Name, "issue_iid"), "merge_request_iid")
+	for _, form := range []string{outsider + "#5", outsider + "!5", page + "/-/issues/5"} {
+		args := slot.with(form)
+		delete(args, role+"project_id") // The reference names the project.
+		calls = append(calls, args)
+	}
+	return calls
+}
+
+func isLookUp(sent walk.Sent) bool { return lookUp.MatchString(sent.Route()) }
+
+func reachesOutside(sent walk.Sent) bool {
+	return !isLookUp(sent) && namesOutsider.MatchString(whole(sent))
+}
+
 func TestNoParameterReachesOutside(t *testing.T) {
 	onEverySurface(t, confined, outsideWorld, func(t *testing.T, b *bench) {
 		refused := 0
@@ -77,25 +108,11 @@ func TestNoParameterReachesOutside(t *testing.T) {
 				continue
 			}
 			for _, slot := range slots(entry) {
-				if !namesAPlace.MatchString(slot.Name) || notPlaces[slot.Name] != "" || slot.Type == action.Boolean || slot.Enum != nil {
-					continue
-				}
-				forms := []string{outsider, outsiderID, "https://gitlab.com/" + outsider, "gid://gitlab/Project/" + outsiderID, "acme/moved"}
-				if strings.HasSuffix(slot.Name, "_iid") {
-					forms = []string{outsider + "#5", outsider + "!5", "https://gitlab.com/" + outsider + "/-/issues/5"}
-				}
-				for _, form := range forms {
-					args := slot.with(form)
-					if strings.HasSuffix(slot.Name, "_iid") {
-						delete(args, strings.TrimSuffix(strings.TrimSuffix(slot.Name, "issue_iid"), "merge_request_iid")+"project_id")
-					}
+				for _, args := range outsideCalls(slot) {
 					result, requests := b.call(entry, confirmed(args))
-					leaks := slices.ContainsFunc(requests, func(sent walk.Sent) bool {
-						text := whole(sent)
-						return !lookUp.MatchString(sent.Route()) && (strings.Contains(text, outsider) || strings.Contains(text, outsiderID) || strings.Contains(text, "moved"))
-					})
-					if leaks || !result.IsError && slices.ContainsFunc(requests, func(sent walk.Sent) bool { return lookUp.MatchString(sent.Route()) }) {
-						t.Errorf("%s took %s=%s", entry.ID, slot.Name, form)
+					passed := !result.IsError && slices.ContainsFunc(requests, isLookUp)
+					if passed || slices.ContainsFunc(requests, reachesOutside) {
+						t.Errorf("%s took %s", entry.ID, action.Marshal(args))
 					}
 					if strings.Contains(result.Text, "Options.AllowedNamespaces") {
 						refused++
@@ -113,8 +130,10 @@ func TestNoParameterReachesOutside(t *testing.T) {
 // a project its forks, wherever they lie.
 func TestResultsLeaveOutWhatLiesOutside(t *testing.T) {
 	const (
-		outside = `{"name":"hidden","path_with_namespace":"other/hidden"},{"name":"hidden","full_path":"acme-hidden"},{"title":"hidden","references":{"full":"other/x#1"}}`
-		inside  = `{"title":"shown","path_with_namespace":"acme/shop","forked_from_project":{"path_with_namespace":"other/hidden"},"shared_projects":[` + outside + `]}`
+		outside = `{"name":"hidden","path_with_namespace":"other/hidden"},{"name":"hidden","full_path":"acme-hidden"},
+			{"title":"hidden","references":{"full":"other/x#1"}}`
+		inside = `{"title":"shown","path_with_namespace":"acme/shop",
+			"forked_from_project":{"path_with_namespace":"other/hidden"},"shared_projects":[` + outside + `]}`
 	)
 	lists := func(sent walk.Sent) *core.Response {
 		if sent.Method == "GET" && strings.Count(sent.Path, "/") > 2 {
@@ -125,7 +144,7 @@ func TestResultsLeaveOutWhatLiesOutside(t *testing.T) {
 	onEverySurface(t, confined, lists, func(t *testing.T, b *bench) {
 		shown := 0
 		for _, entry := range b.entries {
-			if entry.Kind != action.Read || slices.ContainsFunc(entry.Params(), func(p action.Param) bool { return p.Name == "start_line" }) {
+			if entry.Kind != action.Read || takes(entry, "start_line") {
 				continue // A file is not looked into.
 			}
 			result, _ := b.call(entry, walk.Required(entry).With(action.Args{"fields": "*"}))

@@ -18,8 +18,11 @@ import (
 
 // interpreted matches a request in which GitLab would run "/merge": the text of
 // a comment, or the description of an issue, merge request or work item.
-var interpreted = regexp.MustCompile(`(?s)^(\w+ \S*(notes|discussions|comments)|MUTATION Note).*"(body|note)":"([^"]*\\n)?/merge|` +
+var interpreted = regexp.MustCompile(`(?s)` +
+	`^(\w+ \S*(notes|discussions|comments)|MUTATION Note).*"(body|note)":"([^"]*\\n)?/merge|` +
 	`^(\w+ \S*/(issues|merge_requests|epics)|MUTATION WorkItem).*"description":"([^"]*\\n)?/merge`)
+
+func runsCommand(sent walk.Sent) bool { return interpreted.MatchString(whole(sent)) }
 
 func TestNoTextRunsAQuickAction(t *testing.T) {
 	const command = "\n/merge\n"
@@ -41,7 +44,7 @@ func TestNoTextRunsAQuickAction(t *testing.T) {
 					}
 					for _, args := range withText(entry, command) {
 						result, requests := b.call(entry, args.With(action.Args{"confirm": c.confirm}))
-						if slices.ContainsFunc(requests, func(sent walk.Sent) bool { return interpreted.MatchString(whole(sent)) }) {
+						if slices.ContainsFunc(requests, runsCommand) {
 							t.Errorf("%s ran it, given %s", entry.ID, action.Marshal(args))
 						}
 						if strings.Contains(result.Text, `"/merge"`) && strings.Contains(result.Text, "quick action") {
@@ -64,10 +67,12 @@ var talks = regexp.MustCompile(`issue|merge_request|mr_|epic|note|discussion|com
 // withText puts a text into each free-text parameter in turn, and into an edit.
 func withText(entry *core.Entry, text string) (calls []action.Args) {
 	for _, slot := range slots(entry) {
+		isProse := slot.Name != "suggestion" && slot.Name != "fields" && !strings.Contains(slot.Name, "id")
 		switch {
 		case slot.Name == "new_text":
-			calls = append(calls, walk.Required(entry).With(action.Args{"edits": []action.Args{{"old_text": "sample", "new_text": text}}}))
-		case slot.Type == action.String && slot.Enum == nil && slot.Name != "suggestion" && !strings.Contains(slot.Name, "id") && slot.Name != "fields":
+			edits := []action.Args{{"old_text": "sample", "new_text": text}}
+			calls = append(calls, walk.Required(entry).With(action.Args{"edits": edits}))
+		case slot.Type == action.String && slot.Enum == nil && isProse:
 			calls = append(calls, slot.with(text))
 		}
 	}
@@ -85,7 +90,7 @@ func TestAConfirmedQuickActionGoesThrough(t *testing.T) {
 		for _, args := range withText(entry, "\n/merge\n") {
 			gitlab := &walk.GitLab{}
 			_, _ = engine.NewSession(gitlab.Connection()).Call(t.Context(), walk.Call(entry, args))
-			if slices.ContainsFunc(gitlab.Sent(), func(sent walk.Sent) bool { return interpreted.MatchString(whole(sent)) }) {
+			if slices.ContainsFunc(gitlab.Sent(), runsCommand) {
 				if ran++; !talks.MatchString(entry.ID) {
 					t.Errorf("%s takes quick actions, and is not among those tried", entry.ID)
 				}
@@ -97,8 +102,6 @@ func TestAConfirmedQuickActionGoesThrough(t *testing.T) {
 	}
 }
 
-const fence = "```"
-
 // Ruby's \s includes the vertical tab, and it ignores case by Unicode's rules.
 var commandLine = regexp.MustCompile(`(?i)^/[a-z_]+( |[\s\v]*$)`)
 
@@ -107,14 +110,17 @@ var commandLine = regexp.MustCompile(`(?i)^/[a-z_]+( |[\s\v]*$)`)
 // top-level paragraphs.
 func refusesCommands(t *testing.T, engine *core.Engine, body string) {
 	source := strings.ReplaceAll(body, "\r", "")
-	for block := goldmark.DefaultParser().Parse(text.NewReader([]byte(source))).FirstChild(); block != nil; block = block.NextSibling() {
+	document := goldmark.DefaultParser().Parse(text.NewReader([]byte(source)))
+	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
 		for i := 0; block.Kind() == ast.KindParagraph && i < block.Lines().Len(); i++ {
 			line, _, _ := strings.Cut(source[strings.LastIndex(source[:block.Lines().At(i).Start], "\n")+1:], "\n")
 			if !commandLine.MatchString(line) {
 				continue
 			}
-			call := core.Call{Action: "issue.note_create", Args: action.Args{"project_id": 1, "issue_iid": 1, "body": body}}
-			if _, err := engine.NewSession(new(walk.GitLab).Connection()).Call(t.Context(), call); core.ErrorCode(err) != core.Unconfirmed {
+			args := action.Args{"project_id": 1, "issue_iid": 1, "body": body}
+			session := engine.NewSession(new(walk.GitLab).Connection())
+			_, err := session.Call(t.Context(), core.Call{Action: "issue.note_create", Args: args})
+			if core.ErrorCode(err) != core.Unconfirmed {
 				t.Fatalf("%q would run in %q: %v", line, body, err)
 			}
 		}
@@ -123,8 +129,9 @@ func refusesCommands(t *testing.T, engine *core.Engine, body string) {
 
 func FuzzQuickActions(f *testing.F) {
 	for _, seed := range []string{
-		"/merge", "a\n/Merge now", fence + "\n/merge\n" + fence, "~~~\n" + fence + "\n~~~\n/merge\n" + fence, "- a\n" + fence + "\n" + fence + "\n/merge",
-		"<!--\n" + fence + "\n-->\n/merge\n" + fence, "/merge\v\n", "/loc\u212a", fence + "\n" + fence + "\u00a0\n" + fence + "\n/merge\n" + fence,
+		"/merge", "a\n/Merge now", "/merge\v\n", "/loc\u212a",
+		"```\n/merge\n```", "~~~\n```\n~~~\n/merge\n```", "- a\n```\n```\n/merge",
+		"<!--\n```\n-->\n/merge\n```", "```\n```\u00a0\n```\n/merge\n```",
 	} {
 		f.Add(seed)
 	}
@@ -135,8 +142,11 @@ func FuzzQuickActions(f *testing.F) {
 // Mutating bytes rarely builds nested blocks, so this shuffles whole lines.
 func TestNoMixOfBlocksHidesACommand(t *testing.T) {
 	t.Parallel()
-	lines := []string{"", "a", fence, fence, fence, "~~~", "````", fence + "sh", fence + " `", " " + fence, "    " + fence, "\t" + fence, fence + " ", fence + "\f",
-		"- a", "- " + fence, "1. a", "> a", "> " + fence, "<div>", "</div>", "<!--", "-->", "<pre>", "</pre>", "[a]: <b>", `[a]: b "`, `"`, "---", "`"}
+	lines := []string{
+		"", "a", "```", "```", "```", "~~~", "````", "```sh", "``` `", " ```", "    ```", "\t```", "``` ", "```\f",
+		"- a", "- ```", "1. a", "> a", "> ```", "<div>", "</div>", "<!--", "-->", "<pre>", "</pre>",
+		"[a]: <b>", `[a]: b "`, `"`, "---", "`",
+	}
 	engine, r := walk.Engine(t, core.Options{IgnoreScopes: true}), rand.New(rand.NewPCG(1, 2))
 	for range 10_000 {
 		var body []string

@@ -171,6 +171,9 @@ func (s *Spec) sortChanges(changes *Changes, prefix string, params []action.Para
 	for _, p := range params {
 		value, name := args[p.Name], prefix+p.Name
 		isDefault := p.Default != "" && args.Str(p.Name) == p.Default
+		if p.Hidden && isDefault {
+			changes.Others++ // It is the action's purpose, as closing is that of issue.close.
+		}
 		if value == nil || p.Hidden || isDefault || p.In == "path" || p.Name == Fields || IsCircumstance(p.Name) {
 			continue
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
-// Client makes one request at a time. A broken session fails the test.
+// Client is for one goroutine. A broken session fails the test.
 type Client struct {
 	t      testing.TB
 	in     io.Writer
@@ -23,7 +23,8 @@ type Client struct {
 func Dial(t testing.TB, in io.Writer, out io.Reader) *Client {
 	t.Helper()
 	c := &Client{t: t, in: in, out: bufio.NewReader(out)}
-	c.request("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)
+	c.request("initialize",
+		`{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)
 	c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	return c
 }
@@ -38,8 +39,20 @@ type Result struct {
 // Call runs a tool.
 func (c *Client) Call(tool string, arguments action.Args) Result {
 	c.t.Helper()
-	result := c.request("tools/call", action.JSON("{}").With("name", tool).With("arguments", arguments))
-	return Result{result.Str("content.0.text"), result.Get("structuredContent"), result.Bool("isError")}
+	return c.CallAtOnce(tool, arguments)[0]
+}
+
+// CallAtOnce sends a few calls of a tool before it reads any answer.
+func (c *Client) CallAtOnce(tool string, calls ...action.Args) (results []Result) {
+	c.t.Helper()
+	var params []action.JSON
+	for _, arguments := range calls {
+		params = append(params, action.JSON("{}").With("name", tool).With("arguments", arguments))
+	}
+	for _, r := range c.request("tools/call", params...) {
+		results = append(results, Result{r.Str("content.0.text"), r.Get("structuredContent"), r.Bool("isError")})
+	}
+	return results
 }
 
 // Execute runs an action on the dynamic surface.
@@ -55,18 +68,24 @@ func (c *Client) send(message action.JSON) {
 	}
 }
 
-func (c *Client) request(method string, params action.JSON) action.JSON {
+// request sends a request for each of params, and returns their results in that order.
+func (c *Client) request(method string, params ...action.JSON) []action.JSON {
 	c.t.Helper()
-	c.lastID++
-	c.send(action.JSON(`{"jsonrpc":"2.0"}`).With("id", c.lastID).With("method", method).With("params", params))
-	for {
+	firstID, results := c.lastID+1, make([]action.JSON, len(params))
+	for _, p := range params {
+		c.lastID++
+		c.send(action.JSON(`{"jsonrpc":"2.0"}`).With("id", c.lastID).With("method", method).With("params", p))
+	}
+	for waiting := len(params); waiting > 0; {
 		line, err := c.out.ReadString('\n')
 		message := action.JSON(strings.TrimSpace(line))
 		if err != nil || message.Has("error") {
 			c.t.Fatalf("%s %.200s: %s %v", method, params, message, err)
 		}
 		if message.Has("result") {
-			return message.Get("result")
+			results[message.Int("id")-firstID] = message.Get("result")
+			waiting--
 		}
 	}
+	return results
 }

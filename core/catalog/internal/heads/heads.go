@@ -32,7 +32,8 @@ func parentKey(commit string) string             { return "head parent " + commi
 // notice if others have pushed since the head that was shown before.
 func Show(env action.Env, mr action.JSON) (notices []string) {
 	head := mr.Str("sha")
-	if !env.Shown() || head == "" {
+	// A subscription reads as a resource does, and nobody sees that. So such a read never moves the head on.
+	if head == "" || env.Nested() || !env.Shown() && Known(env, mr) {
 		return nil
 	}
 	before := env.Recall(shownKey(mr))

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
 )
 
@@ -84,6 +85,19 @@ func TestAnUnseenPushIsNeitherMergedNorApproved(t *testing.T) {
 	}
 }
 
+func TestAResourceShowsTheFirstHeadAndNoLaterOne(t *testing.T) {
+	g := newInstance(t)
+	key := action.Args{"project_id": 7, "merge_request_iid": 8}
+	for _, next := range []string{sha("b"), sha("c")} {
+		if _, err := g.Session.Read(t.Context(), "merge_request.get", key); err != nil {
+			t.Fatal(err)
+		}
+		g.head = next
+		g.refuses()
+	}
+	g.Fail("merge_request.merge", byNumber+"}", core.Conflict, "was "+sha("a"))
+}
+
 func TestTheCallersSHAWins(t *testing.T) {
 	g := newInstance(t)
 	g.Call("merge_request.get", byPath+"}")
@@ -119,6 +133,18 @@ func TestOwnWriteOfOneFileCountsAsSeen(t *testing.T) {
 		`{"commit":{"id":"`+g.head+`","message":"Fix","parent_ids":["`+sha("a")+`"]}}`)
 	g.Call("repository.file_create",
 		`{"project_id":7,"branch":"fix","file_path":"a","content":"a","commit_message":"Fix"}`)
+	g.accepts()
+}
+
+func TestOwnEditCountsAsSeen(t *testing.T) {
+	g := newInstance(t)
+	g.Call("merge_request.get", byPath+"}")
+	g.head = sha("b")
+	g.On("GET /projects/7/repository/files/a/raw", 200, "old")
+	g.On("POST /projects/7/repository/commits", 201,
+		`{"id":"`+g.head+`","project_id":7,"parent_ids":["`+sha("a")+`"]}`)
+	g.Call("repository.file_edit", `{"project_id":7,"branch":"fix","commit_message":"Fix",
+		"edits":[{"file_path":"a","old_text":"old","new_text":"new"}]}`)
 	g.accepts()
 }
 

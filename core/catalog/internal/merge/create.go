@@ -62,6 +62,9 @@ func Create(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 			notices = append(notices, fmt.Sprintf("Into the default branch %q.", args.Str("target_branch")))
 		}
 	}
+	if args.Int("approvals_before_merge") == 0 { // A filler, which GitLab would take for a lower requirement.
+		delete(args, "approvals_before_merge")
+	}
 	out, err := issuable.Create(ctx, env, args)
 	out.Notices = append(out.Notices, notices...)
 	heads.Show(env, out.Value)

@@ -27,32 +27,44 @@ func checkDocument(text string) error {
 	case err != nil:
 		return core.Errorf(core.Invalid, "The query is not valid GraphQL: %.300v", err)
 	case len(document.Operations) != 1:
-		return core.Errorf(core.Invalid, "The query must hold exactly one operation, and has %d.", len(document.Operations))
+		return core.Errorf(core.Invalid,
+			"The query must hold exactly one operation, and has %d.", len(document.Operations))
 	case document.Operations[0].Operation != ast.Query:
-		return core.Errorf(core.Invalid, "This action only reads, so it takes no %s. Search for the action that makes the change.", document.Operations[0].Operation)
+		return core.Errorf(core.Invalid, "This action only reads, so it takes no %s. "+
+			"Search for the action that makes the change.", document.Operations[0].Operation)
 	}
 	selections := document.Operations[0].SelectionSet
 	for _, fragment := range document.Fragments {
 		selections = append(selections, fragment.SelectionSet...)
 	}
-	return checkAliases(selections)
+	return checkMaskable(allFields(selections))
 }
 
-// checkAliases keeps every value under GitLab's name, by which secrets are masked.
-func checkAliases(selections ast.SelectionSet) error {
+// allFields returns the fields at every depth.
+func allFields(selections ast.SelectionSet) (fields []*ast.Field) {
 	for _, selection := range selections {
-		var inner ast.SelectionSet
 		switch selection := selection.(type) {
 		case *ast.InlineFragment:
-			inner = selection.SelectionSet
+			fields = append(fields, allFields(selection.SelectionSet)...)
 		case *ast.Field:
-			if inner = selection.SelectionSet; len(inner) == 0 && selection.Alias != selection.Name {
-				return core.Errorf(core.Invalid, "Remove the alias from %.60s. Secrets are masked by field name, so only a field that has a selection may take an alias.", selection.Name)
-			}
+			fields = append(append(fields, selection), allFields(selection.SelectionSet)...)
 		}
-		if err := checkAliases(inner); err != nil {
-			return err
+	}
+	return fields
+}
+
+// checkMaskable refuses a query whose answer would not tell which of its values are secrets.
+func checkMaskable(fields []*ast.Field) error {
+	named := map[string]bool{}
+	for _, field := range fields {
+		if named[field.Name] = true; len(field.SelectionSet) == 0 && field.Alias != field.Name {
+			return core.Errorf(core.Invalid, "Remove the alias from %.60s. Secrets are masked by field name, "+
+				"so only a field that has a selection may take an alias.", field.Name)
 		}
+	}
+	if named["webhook"] && named["url"] {
+		return core.Errorf(core.Invalid, "A webhook's url is a secret that cannot be masked here. "+
+			"Leave url out, or use project.hook_get or group.hook_get.")
 	}
 	return nil
 }

@@ -130,6 +130,7 @@ func TestQueryRefuses(t *testing.T) {
 	for _, query := range []string{
 		"mutation { echoCreate(input: {}) { errors } }", "\ufeff,# query\r mutation{a}", "subscription { a }", "query A { a } mutation B { b }", "{ a } { b }",
 		"fragment F on Query { a }", "{ a", `[{"query":"{a}"}]`, strings.Repeat("{a", 50_000),
+		`{ project { a: webhook(id: "1") { ...F } } } fragment F on ProjectHook { url }`,
 		"{ project { triggers { nodes { name: token } } } }", "{ ... { ... on Query { a { v: value } } } }", "{ ...F } fragment F on Query { v: value }",
 	} {
 		if _, err := f.call(graphQLQuery, action.Args{"query": query}); core.ErrorCode(err) != core.Invalid || f.sent() > 0 {

@@ -4,6 +4,7 @@ package raw
 
 import (
 	"context"
+	"encoding/base64"
 	"maps"
 	"net/url"
 	"slices"
@@ -39,13 +40,29 @@ func Get(ctx context.Context, env action.Env, args action.Args) (action.Output, 
 		query[name] = value
 	}
 	// The paging arguments of a next call replace those of the first address.
-	maps.DeleteFunc(query, func(name string, _ any) bool { return (name == "page" || name == "per_page") && args.Has(name) })
+	maps.DeleteFunc(query, func(name string, _ any) bool {
+		return (name == "page" || name == "per_page") && args.Has(name)
+	})
 	for name := range query {
 		if credential().MatchString(name) {
-			return action.Output{}, core.Errorf(core.Invalid, "The query parameter %.40q cannot be passed: requests are made only with the server's own credential.", name)
+			return action.Output{}, core.Errorf(core.Invalid, "The query parameter %.40q cannot be passed: "+
+				"requests are made only with the server's own credential.", name)
 		}
 	}
-	return env.Send(ctx, args.With(action.Args{"path": segments, "query": query}))
+	out, err := env.Send(ctx, args.With(action.Args{"path": segments, "query": query}))
+	if isConverted(out.Value) {
+		out.Notices = append(out.Notices, "GitLab converted this file to UTF-8, so content is not what is stored. "+
+			"repository.file_get and repository.file_edit keep its encoding.")
+	}
+	return out, err
+}
+
+// isConverted reports whether an answer is a file whose content is not of the stored size.
+func isConverted(file action.JSON) bool {
+	if file.Str("encoding") != "base64" || !file.Has("size") || !file.Has("content") {
+		return false
+	}
+	return base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(file.Str("content"), "="))) != file.Int("size")
 }
 
 // parseAddress returns the decoded segments below /api/v4, and the query, of a
@@ -60,13 +77,15 @@ func parseAddress(address, baseURL string) (segments []string, query map[string]
 	address, _, _ = strings.Cut(address, "#")
 	path, rawQuery, _ := strings.Cut(address, "?")
 	if strings.Contains(path, "://") || strings.HasPrefix(path, "//") {
-		return nil, nil, core.Errorf(core.Invalid, "path must be a path below /api/v4, such as /projects/5/issues, or a URL that starts with %s/api/v4/.", baseURL)
+		return nil, nil, core.Errorf(core.Invalid, "path must be a path below /api/v4, such as /projects/5/issues, "+
+			"or a URL that starts with %s/api/v4/.", baseURL)
 	}
 	path = strings.TrimPrefix(strings.Trim(path, "/"), "api/v4/")
 	for escaped := range strings.SplitSeq(path, "/") {
 		segment, err := url.PathUnescape(escaped)
 		if err != nil {
-			return nil, nil, core.Errorf(core.Invalid, "path has a bad escape in %.80q. Write a percent sign as %%25.", escaped)
+			return nil, nil, core.Errorf(core.Invalid,
+				"path has a bad escape in %.80q. Write a percent sign as %%25.", escaped)
 		}
 		segments = append(segments, segment)
 	}
@@ -86,7 +105,8 @@ func checkPath(path string) error {
 			return core.Errorf(core.Invalid, `path must not be empty or have an empty, "." or ".." part.`)
 		}
 		if secretRoute().MatchString("/" + strings.Join(parts, "/")) {
-			return core.Errorf(core.Withheld, "That route answers with secrets that cannot be masked, such as a Terraform state or a secure file, so it is not read this way.")
+			return core.Errorf(core.Withheld, "That route answers with secrets that cannot be masked, "+
+				"such as a Terraform state or a secure file, so it is not read this way.")
 		}
 		decoded := escape().ReplaceAllStringFunc(path, func(escaped string) string {
 			character, _ := url.PathUnescape(escaped)
@@ -102,7 +122,8 @@ func checkPath(path string) error {
 func parseQuery(text string) (map[string]any, error) {
 	values, err := url.ParseQuery(text)
 	if err != nil {
-		return nil, core.Errorf(core.Invalid, "The query in path cannot be read: %v. Pass its parameters in query instead.", err)
+		return nil, core.Errorf(core.Invalid,
+			"The query in path cannot be read: %v. Pass its parameters in query instead.", err)
 	}
 	query := map[string]any{}
 	for key, list := range values {
