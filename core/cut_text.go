@@ -37,6 +37,11 @@ func (e *env) guardCutTexts(ctx context.Context, args action.Args) error {
 		return nil
 	}
 	names, readRoute := e.entry.replacedTexts()
+	if readRoute == "" && e.entry.spec().Updates() && isLong("body") && content.Size(args.Str("body")) <= room {
+		// The comments that only GraphQL has are read through what they are on, which this call may not name.
+		return e.Consent(action.Effect{Harm: action.Overwrites,
+			What: "the comment with a text that may be only its first part. If the read was cut, join the parts first"})
+	}
 	if !slices.ContainsFunc(names, isLong) {
 		return nil
 	}

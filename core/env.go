@@ -92,9 +92,9 @@ func (e *env) Exclusively(ctx context.Context, read func() (string, error), writ
 	return e.entry.engine.objects.Do(ctx, onInstance, write)
 }
 
-func (e *env) Remember(key, value string) { e.run.session.memory.Set(key, value) }
+func (e *env) Remember(key, value string) { e.run.session.memory.Remember(key, value) }
 
-func (e *env) Recall(key string) string { return e.run.session.memory.Get(key) }
+func (e *env) Recall(key string) string { return e.run.session.memory.Recall(key) }
 
 func (e *env) Shown() bool { return !e.inner && !e.run.forCode }
 

@@ -51,7 +51,7 @@ func (s *Session) newRun(call Call, top *Entry) *run {
 	}
 	sender := &sender{
 		options: options, top: top, link: &s.link, access: &s.access, admitter: admitter, gate: gate,
-		files: s.conn.Files, progress: user.report, mask: s.mask,
+		files: s.conn.Files, progress: user.report, mask: s.mask, memory: &s.memory,
 	}
 	return &run{
 		session: s, call: call, top: top,

@@ -36,6 +36,7 @@ type sender struct {
 	files    Files
 	progress func(done, total int64, message string)
 	mask     func(text string) string
+	memory   content.Memory
 
 	mu sync.Mutex
 	// operations are the GraphQL requests that were sent.
@@ -78,6 +79,7 @@ func (s *sender) send(ctx context.Context, entry *Entry, args action.Args, room 
 		if query, err = content.NewQuery(ctx, args, room, s.mask); err != nil {
 			return action.Output{}, Errorf(Invalid, "%s: %v.", entry.ID, err)
 		}
+		query.Memory = s.memory
 	}
 	x, err := s.start(ctx, entry, args)
 	if err != nil || x.response == nil {

@@ -8,6 +8,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"hash"
+	"hash/crc32"
 	"io"
 	"strings"
 
@@ -35,6 +37,9 @@ var (
 
 // Query is a checked request to show one file.
 type Query struct {
+	// Memory, if set, learns which lines were shown.
+	Memory Memory
+
 	lines   lineRange
 	charset Charset
 	search  *Search
@@ -43,6 +48,8 @@ type Query struct {
 	room       int
 	// hold counts the bytes of an image or of JSON, which are kept whole.
 	hold func(bytes int) error
+	// checksum is that of the stored bytes read so far.
+	checksum hash.Hash32
 }
 
 // NewQuery reads the arguments that Params declares, for a result of about room
@@ -73,7 +80,8 @@ func ReadText(stream io.Reader, room int) (action.Output, error) {
 
 // Read presents the stream. It fails only if the stream does.
 func (q *Query) Read(stream io.Reader) (action.Output, error) {
-	stored := bufio.NewReaderSize(stream, SniffBytes)
+	q.checksum = crc32.NewIEEE()
+	stored := bufio.NewReaderSize(io.TeeReader(stream, q.checksum), SniffBytes)
 	head, err := peek(stored)
 	if err != nil {
 		return action.Output{}, err

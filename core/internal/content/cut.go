@@ -1,8 +1,6 @@
 package content
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
@@ -23,9 +21,16 @@ func DropsPart(stored, replacement string, room int) bool {
 	if size <= room-room/8 {
 		return false
 	}
-	if Size(replacement) < size-room/2 {
-		return true
-	}
+	return Size(replacement) < size-room/2 || lacksEnd(stored, replacement)
+}
+
+// LacksLines reports whether replacement has fewer lines than stored, or not its end.
+func LacksLines(stored, replacement string) bool {
+	lines := func(text string) int { return strings.Count(strings.TrimSpace(text), "\n") }
+	return lines(replacement) < lines(stored) || lacksEnd(stored, replacement)
+}
+
+func lacksEnd(stored, replacement string) bool {
 	plain := strings.NewReplacer("\r", "")
 	stored, replacement = strings.TrimSpace(plain.Replace(stored)), plain.Replace(replacement)
 	end := stored[max(0, len(stored)-endBytes):]
@@ -71,32 +76,5 @@ func GuardCut(env action.Env, object action.JSON, field, text string, takesEdits
 	return env.Consent(Dropping("the "+field, "Join all the parts first"))
 }
 
-// A text that shares a result with others is cut sooner than its size tells. So
-// the session remembers it, by its first line and its number of lines.
-
-const anyCutKey = "a text was cut"
-
-func cutKey(text string, lines int) string {
-	first, _, _ := strings.Cut(WithoutMark(text), "\n")
-	return fmt.Sprintf("text cut %d %.100s", lines, strings.TrimSpace(first))
-}
-
-// RememberCut notes that only the first part of a text was shown, if shown is such a part.
-func RememberCut(remember func(key, value string), shown action.JSON) {
-	if part := shown.Str("content"); shown.Int("start_line") == 1 && !shown.Has("matches") {
-		remember(cutKey(part, shown.Int("total_lines")), strconv.Itoa(Size(part)))
-		remember(anyCutKey, "yes")
-	}
-}
-
-// HasCutShort reports whether the session has cut a text so short that MayBeCut cannot tell.
-func HasCutShort(env action.Env) bool { return env.Recall(anyCutKey) != "" }
-
-// RoomFor returns the room in which the session showed a text, which is given masked.
-func RoomFor(env action.Env, text string) int {
-	lines := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
-	if room, err := strconv.Atoi(env.Recall(cutKey(text, lines))); err == nil {
-		return room
-	}
-	return env.Room()
-}
+// RememberCut does nothing: see Query.Memory.
+func RememberCut(func(key, value string), action.JSON) {}

@@ -122,6 +122,9 @@ func (q *Query) readWindow(text *bufio.Reader) (action.Output, error) {
 	}
 	total := lines.total
 	shown.TotalLines, shown.Content = total, kept.String()
+	if q.Memory != nil {
+		rememberWindow(q.Memory, q.checksum.Sum32(), shown)
+	}
 	out := action.Output{Value: action.Marshal(shown), Notices: lines.notices}
 	if lines.firstCut > 0 {
 		out.Notices = append(out.Notices, fmt.Sprintf("Line %d is too long to show whole, even in parts. "+

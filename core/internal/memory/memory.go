@@ -16,8 +16,8 @@ type Recent struct {
 	newer, older map[string]string
 }
 
-// Set copies key and value, which may be parts of a whole answer.
-func (r *Recent) Set(key, value string) {
+// Remember copies key and value, which may be parts of a whole answer.
+func (r *Recent) Remember(key, value string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.newer == nil || len(r.newer) >= generation {
@@ -26,8 +26,8 @@ func (r *Recent) Set(key, value string) {
 	r.newer[strings.Clone(key)] = strings.Clone(value)
 }
 
-// Get returns "" for a key that was never set, or long ago.
-func (r *Recent) Get(key string) string {
+// Recall returns "" for a key that was never set, or long ago.
+func (r *Recent) Recall(key string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if value, ok := r.newer[key]; ok {
@@ -35,3 +35,6 @@ func (r *Recent) Get(key string) string {
 	}
 	return r.older[key]
 }
+
+// Set is Remember.
+func (r *Recent) Set(key, value string) { r.Remember(key, value) }

@@ -50,6 +50,9 @@ func show(ctx context.Context, env action.Env, target string, args action.Args) 
 	if err != nil {
 		return action.Output{}, core.Errorf(core.Invalid, "%v.", err)
 	}
+	if !env.Nested() {
+		query.Memory = env
+	}
 	stream, err := env.Open(ctx, target, args)
 	if err != nil {
 		return action.Output{}, err

@@ -6,6 +6,8 @@ import (
 	"encoding/base64"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
@@ -24,6 +26,9 @@ func quoted(path string) string { return fmt.Sprintf("%.200q", path) }
 // change is one file's part of a commit, as an item of "actions".
 type change struct {
 	action.JSON
+	// text is the content, decoded, if isText is set.
+	text   string
+	isText bool
 	// harms and err are what reading the file that it replaces brought to light.
 	harms []action.Effect
 	err   error
@@ -31,10 +36,22 @@ type change struct {
 
 func (c change) sourcePath() string { return cmp.Or(c.Str("previous_path"), c.Str("file_path")) }
 
-// needsReading is false for exact bytes, which the caller cannot have from a result.
+func (c change) isBase64() bool { return c.Str("encoding") == "base64" }
+
+// withText finds out whether the content is a text, which the caller may have from
+// a result. Bytes from another action's code are not: it has read the file itself.
+func (c change) withText(env action.Env) change {
+	c.text, c.isText = c.Str("content"), !c.isBase64()
+	if c.isBase64() && !env.Nested() {
+		data, err := base64.StdEncoding.DecodeString(c.text)
+		c.text, c.isText = string(data), err == nil && utf8.Valid(data) && !content.IsBinary(data)
+	}
+	return c
+}
+
 func (c change) needsReading() bool {
 	kind := c.Str("action")
-	return kind == "" || (kind == "update" || kind == "move") && c.Has("content") && c.Str("encoding") != "base64"
+	return kind == "" || (kind == "update" || kind == "move") && c.Has("content") && c.isText
 }
 
 // replaceFiles completes the changes and gives them to send. If it has to read
@@ -46,6 +63,9 @@ func replaceFiles(
 	charset, err := rewrite.Charset(args)
 	if err != nil {
 		return action.Output{}, err
+	}
+	for i, c := range changes {
+		changes[i] = c.withText(env)
 	}
 	read := func() ([]change, error) {
 		return workflow.Map(changes, filesAtOnce, func(c change) change {
@@ -92,8 +112,7 @@ func (c change) completed(ctx context.Context, env action.Env, args action.Args,
 	}
 	var file rewrite.File
 	var err error
-	isText := c.Str("encoding") != "base64"
-	if isText {
+	if c.isText {
 		file, err = rewrite.ReadFile(ctx, env, quoted(path), RawFileRoute, source.With(action.Args{"lfs": true}))
 	} else {
 		_, err = env.Call(ctx, FileExistsRoute, source)
@@ -107,23 +126,26 @@ func (c change) completed(ctx context.Context, env action.Env, args action.Args,
 		return change{err: err}
 	case kind == "":
 		c.JSON = c.With("action", "update")
+		// Policy judges a blank where the call itself says that the file exists.
+		if c.isText && strings.TrimSpace(c.text) == "" && strings.TrimSpace(file.Bytes) != "" {
+			c.harms = []action.Effect{{Harm: action.Clears,
+				What: "all of " + file.Name + " (to keep what is there, leave the blank out)"}}
+		}
 	}
-	if isText {
+	if c.isText {
 		return c.replacing(env, args.Str("project_id"), file, charset)
 	}
 	return c
 }
 
 func (c change) replacing(env action.Env, project string, file rewrite.File, charset content.Charset) change {
-	text := c.Str("content")
-	var stored string
-	if stored, c.harms, c.err = file.Replace(env, charset, text, editInstead); stored != text {
-		c.JSON = c.With("content", base64.StdEncoding.EncodeToString([]byte(stored))).With("encoding", "base64")
-	}
-	// Another process, such as an earlier terminal command, may have shown only the first part.
-	if c.harms == nil && !wasShown(env, project, c.sourcePath()) && content.EndsInside(file.Bytes, text) {
-		c.harms = append(c.harms, action.Effect{Harm: action.Deletes, What: "the end of " + file.Name +
-			". If you read it in parts, join them first. " + editInstead})
+	if c.isBase64() {
+		c.harms = append(c.harms, file.Overwrite(env, c.text, editInstead)...)
+	} else {
+		stored, harms, err := file.Replace(env, charset, c.text, editInstead)
+		if c.harms, c.err = append(c.harms, harms...), err; stored != c.text {
+			c.JSON = c.With("content", base64.StdEncoding.EncodeToString([]byte(stored))).With("encoding", "base64")
+		}
 	}
 	if c.Str("last_commit_id") != "" {
 		return c

@@ -33,10 +33,6 @@ func forgetShown(env action.Env, project, path string) {
 	}
 }
 
-func wasShown(env action.Env, project, path string) bool {
-	return env.Recall(shownKey(project, path)) != ""
-}
-
 // isUnseen reports whether the session has shown the file, but not this version.
 func isUnseen(env action.Env, project, path, blobID string) bool {
 	ids := env.Recall(shownKey(project, path))

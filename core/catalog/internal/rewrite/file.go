@@ -112,8 +112,7 @@ func (f File) Replace(
 	env action.Env, given content.Charset, text, instead string,
 ) (stored string, harms []action.Effect, err error) {
 	if len(f.Bytes) > MaxFileBytes {
-		unread := action.Effect{Harm: action.Overwrites, What: "all of " + f.Name + ", which is over 10 MiB"}
-		return text, []action.Effect{unread}, nil
+		return text, f.tooLarge(), nil
 	}
 	old, charset, err := f.Decode(given)
 	if err != nil && given.Name != "" {
@@ -124,9 +123,7 @@ func (f File) Replace(
 			"with UTF-8. To keep its encoding, read and write it with its charset. " + instead})
 		charset = content.Charset{}
 	}
-	if shown := env.Mask(old); content.DropsPart(shown, env.Mask(text), content.RoomFor(env, shown)) {
-		harms = append(harms, content.Dropping(f.Name, instead))
-	}
+	harms = append(harms, f.dropped(env, old, text, instead)...)
 	if charset.Name != "" {
 		text = content.WithoutMark(text)
 	}
@@ -136,6 +133,42 @@ func (f File) Replace(
 	}
 	stored, err = f.encode(text, charset)
 	return stored, harms, err
+}
+
+// Overwrite returns the harms of Replace for a text that is stored as it is, in UTF-8.
+func (f File) Overwrite(env action.Env, text, instead string) (harms []action.Effect) {
+	if len(f.Bytes) > MaxFileBytes {
+		return f.tooLarge()
+	}
+	old, _, err := f.Decode(content.Charset{})
+	losesMark := content.WithoutMark(f.Bytes) != f.Bytes && content.WithoutMark(text) == text
+	if err != nil || !utf8.ValidString(f.Bytes) || losesMark {
+		harms = append(harms, action.Effect{Harm: action.Overwrites,
+			What: "the encoding or byte order mark of " + f.Name + " with plain UTF-8"})
+	}
+	return append(harms, f.dropped(env, old, text, instead)...)
+}
+
+func (f File) tooLarge() []action.Effect {
+	return []action.Effect{{Harm: action.Overwrites, What: "all of " + f.Name + ", which is over 10 MiB"}}
+}
+
+// dropped returns the harm of a text that seems to be only a part of old, the file's own.
+func (f File) dropped(env action.Env, old, text, instead string) []action.Effect {
+	old, text = env.Mask(old), env.Mask(text)
+	var what string
+	switch extent := content.ExtentOf(env, f.Bytes); {
+	case content.DropsPart(old, text, env.Room()):
+		return []action.Effect{content.Dropping(f.Name, instead)}
+	case extent == content.PartlyShown && content.LacksLines(old, text):
+		what = "lines of " + f.Name + " that were not shown, as it was read in parts. "
+	case extent == content.NotShown && content.EndsInside(old, text):
+		// Another process, such as an earlier terminal command, may have shown only the first part.
+		what = "the end of " + f.Name + ". If you read it in parts, join them first. "
+	default:
+		return nil
+	}
+	return []action.Effect{{Harm: action.Deletes, What: what + instead}}
 }
 
 func (f File) encode(text string, charset content.Charset) (string, error) {

@@ -33,6 +33,11 @@ func object(read, write, edit, field, key string) writer {
 	return writer{read: read, write: write, edit: edit, field: field, readArgs: args, whole: whole}
 }
 
+func asBytes(w writer) writer {
+	w.isFile = true
+	return w
+}
+
 var commit = action.Args{"project_id": 1, "branch": "main", "commit_message": "m"}
 
 func file(write string, whole func(text string) action.Args) writer {
@@ -54,19 +59,27 @@ var writers = []writer{
 	file("repository.commit_create", func(text string) action.Args {
 		return commit.With(action.Args{"actions": []action.Args{{"file_path": "f", "content": text}}})
 	}),
+	file("repository.file_update", func(text string) action.Args {
+		return commit.With(action.Args{"file_path": "f", "content": []byte(text), "encoding": "base64"})
+	}),
+	object("issue.get", "issue.close", "issue.reopen", "description", inIssue),
 	object("issue.get", "issue.update", "issue.update", "description", inIssue),
 	object("merge_request.get", "merge_request.update", "merge_request.update", "description", inMerge),
 	object("wiki.get", "wiki.update", "wiki.update", "content", `"project_id":1,"slug":"t"`),
 	object("group.wiki_get", "group.wiki_edit", "group.wiki_edit", "content", `"group_id":1,"slug":"t"`),
 	object("issue.note_get", "issue.note_update", "", "body", inIssue+`,"note_id":1`),
 	object("mr_review.note_get", "mr_review.note_update", "", "body", inMerge+`,"note_id":1`),
+	object("mr_review.draft_note_get", "mr_review.draft_note_update", "", "note", inMerge+`,"note_id":1`),
+	object("snippet.note_get", "snippet.note_update", "", "body", `"project_id":1,"snippet_id":1,"note_id":1`),
+	object("group.group_milestone_get", "group.group_milestone_update", "", "description",
+		`"group_id":1,"milestone_iid":1`),
 	object("release.get", "release.update", "", "description", `"project_id":1,"tag_name":"v1"`),
 	object("project.milestone_get", "project.milestone_update", "", "description", `"project_id":1,"milestone_iid":1`),
 	object("issue.work_item_get", "issue.work_item_update", "", "description", `"full_path":"a/b","work_item_iid":1`),
-	object("snippet.content", "snippet.update", "", "content", `"snippet_id":1`),
+	asBytes(object("snippet.content", "snippet.update", "", "content", `"snippet_id":1`)),
 	{
 		read: "snippet.project_content", readArgs: action.Args{"project_id": 1, "snippet_id": 1}, field: "content",
-		write: "snippet.project_update", whole: func(text string) action.Args {
+		isFile: true, write: "snippet.project_update", whole: func(text string) action.Args {
 			files := []action.Args{{"action": "update", "file_path": "f", "content": text}}
 			return action.Args{"project_id": 1, "snippet_id": 1, "files": files}
 		},
@@ -122,7 +135,7 @@ func TestReadChangeAndWriteBack(t *testing.T) {
 		sent, refused := 0, 0
 		for range 60 {
 			stored := storages[0]
-			if w.isFile {
+			if w.isFile && r.IntN(3) > 0 {
 				stored = storages[r.IntN(len(storages))]
 			}
 			text := sample(r, stored.word)
@@ -140,6 +153,9 @@ func TestReadChangeAndWriteBack(t *testing.T) {
 			id, args, byEdit := w.write, w.whole(strings.Replace(shown, old, edited, 1)), w.edit != "" && r.IntN(2) == 0
 			if byEdit {
 				id, args = w.edit, w.editOf(shown, r)
+			}
+			if w.edit == "" {
+				clear(charset) // Snippets are written without one.
 			}
 			version := s.version
 			_, err := s.Try(id, string(action.Marshal(args.With(charset))))

@@ -110,7 +110,6 @@ func TestAShortTextCostsNoRead(t *testing.T) {
 		"issue.update":      `{"project_id":1,"issue_iid":1,"description":"short"}`,
 		"issue.note_update": `{"project_id":1,"issue_iid":1,"note_id":1,"body":"short"}`,
 		"release.update":    `{"project_id":1,"tag_name":"v1","description":"short"}`,
-		"snippet.update":    `{"snippet_id":1,"content":"short"}`,
 	} {
 		s := newStore(t, "description", 0)
 		s.Call(id, params)

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
 )
 
 const (
@@ -24,8 +22,7 @@ var (
 	ProjectSnippetFiles  = []string{projectSnippet + firstFile, projectSnippet + namedFile}
 )
 
-// Snippet updates a snippet. It reads a file that a text replaces only if that
-// text may be a part of it, or has the marks of bytes that could not be read.
+// Snippet updates a snippet, after a look at each file that a text replaces.
 func Snippet(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
 	route, key := personalSnippet, args.Only("project_id", "snippet_id")
 	if args.Has("project_id") {
@@ -33,7 +30,8 @@ func Snippet(ctx context.Context, env action.Env, args action.Args) (action.Outp
 	}
 	err := checkSnippetFile(ctx, env, "the snippet", route+firstFile, key, args.Str("content"))
 	for _, change := range args.JSON("files").Items("") {
-		if name := cmp.Or(change.Str("previous_path"), change.Str("file_path")); err == nil && name != "" {
+		name := cmp.Or(change.Str("previous_path"), change.Str("file_path"))
+		if err == nil && name != "" && change.Str("action") != "create" {
 			file := key.With(action.Args{"ref": "HEAD", "file_name": name})
 			err = checkSnippetFile(ctx, env, fmt.Sprintf("%.200q", name), route+namedFile, file, change.Str("content"))
 		}
@@ -45,8 +43,7 @@ func Snippet(ctx context.Context, env action.Env, args action.Args) (action.Outp
 }
 
 func checkSnippetFile(ctx context.Context, env action.Env, name, route string, key action.Args, text string) error {
-	mayBeCut := content.MayBeCut(text, env.Room()) || text != "" && content.HasCutShort(env)
-	if !mayBeCut && !strings.Contains(text, "\ufffd") {
+	if text == "" {
 		return nil
 	}
 	file, err := ReadFile(ctx, env, name, route, key)
@@ -56,11 +53,7 @@ func checkSnippetFile(ctx context.Context, env action.Env, name, route string, k
 		return err
 	}
 	const instead = "GitLab takes only whole snippet files: join all the parts first"
-	stored, harms, err := file.Replace(env, content.Charset{}, text, instead)
-	if err == nil && stored != text {
-		harms = append(harms, action.Effect{Harm: action.Overwrites, What: "the encoding of " + name + " with UTF-8"})
-	}
-	for _, harm := range harms {
+	for _, harm := range file.Overwrite(env, text, instead) {
 		err = cmp.Or(err, env.Consent(harm))
 	}
 	return err
