@@ -54,7 +54,7 @@ var harmless = map[string][]string{
 	"counts only beside email, which has its effect":   {"user.modify skip_reconfirmation"},
 	"only lets people ask, and someone has to approve": {"* request_access_enabled"},
 	"a preference or a quota, which changes nobody's rights": {
-		"* *shared_runners_*", "* show_diff_preview_in_email", "* email_header_and_footer_enabled",
+		"* *shared_runners_*", "* show_diff_preview_in_email",
 		"* duo_code_review_level_allowed", "* duo_secret_detection_fp_enabled", "* duo_external_agents_availability",
 		"group.update lock_*", "* auto_ssl_enabled", "* target_access_levels",
 		"* ci_forward_deployment_rollback_allowed", "* ci_skip_branch_pipelines_for_mrs",

@@ -37,6 +37,7 @@ func TestTheNewestParametersReachGitLab(t *testing.T) {
 	} {
 		g := coretest.NewGitLab(t).InProject("7")
 		g.On("GET /metadata", 200, `{"version":"19.7.0"}`)
+		g.On("GET /projects/7/merge_requests/8/draft_notes", 200, `[]`)
 		g.On(strings.Replace(c.route, " ", " /projects/7", 1), 200, `[]`)
 		g.Call(c.id, c.args)
 		last := g.Requests()[len(g.Requests())-1]
