@@ -66,8 +66,8 @@ type credential struct {
 	Scopes    action.JSON `json:"scopes,omitempty"`
 	ExpiresAt string      `json:"expires_at,omitempty"`
 	// Decides and Explanation are about a fine-grained token's grant.
-	Decides     grant.Reach `json:"grant_decides,omitempty"`
-	Explanation string      `json:"grant_explanation,omitempty"`
+	Decides     grant.Decides `json:"grant_decides,omitempty"`
+	Explanation string        `json:"grant_explanation,omitempty"`
 }
 
 func (a *access) credential(ctx context.Context) credential {
@@ -76,7 +76,7 @@ func (a *access) credential(ctx context.Context) credential {
 	switch {
 	case t.fineGrained:
 		decides, why := a.grantDecides(t, a.asking(ctx))
-		c.Kind, c.Decides, c.Explanation = "fine-grained token", decides, map[grant.Reach]string{
+		c.Kind, c.Decides, c.Explanation = "fine-grained token", decides, map[grant.Decides]string{
 			grant.Nothing:         "The grant narrows nothing and GitLab judges each call",
 			grant.Listing:         "The grant narrows what is listed and GitLab judges each call",
 			grant.ListingAndCalls: "The grant decides what is listed and what is sent",

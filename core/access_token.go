@@ -85,14 +85,14 @@ func reasonOf(err error) string {
 }
 
 // grantDecides returns what a fine-grained token's grant decides, and why.
-func (a *access) grantDecides(t token, known knowledge) (grant.Reach, string) {
+func (a *access) grantDecides(t token, known knowledge) (grant.Decides, string) {
 	switch {
 	case a.options.IgnoreScopes:
 		return grant.Nothing, a.options.Names.IgnoreScopes + " is set"
 	case t.grant == nil:
 		return grant.Nothing, t.unreadable.Error()
 	}
-	return grant.ReachOn(known.metadata().Str("version"))
+	return grant.DecidesOn(known.metadata().Str("version"))
 }
 
 // byToken judges an entry by the token's scopes or its grant.

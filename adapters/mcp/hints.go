@@ -7,14 +7,14 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
-// reach is the most that a tool can do under the operator's settings. The token
+// powers are the most that a tool can do under the operator's settings. The token
 // plays no part: it is learned late and can be replaced, while a client approves
 // calls by the hints that it saw at the start.
-type reach struct {
+type powers struct {
 	writes, destroys, savesFiles bool
 }
 
-func (s *surface) findReach(t *tool) (most reach) {
+func (s *surface) findPowers(t *tool) (most powers) {
 	entries := t.entries
 	if t.style == executes {
 		entries = s.engine.Entries()
@@ -38,8 +38,9 @@ func (s *surface) findReach(t *tool) (most reach) {
 // effects says whether a call of the tool can change anything, in GitLab or on
 // disk, and whether it can destroy. A call is held to the first.
 func (s *surface) effects(session *core.Session, t *tool) (changes, destroys bool) {
-	t.reachOnce.Do(func() { t.reach = s.findReach(t) })
-	return t.reach.writes || t.reach.savesFiles && canSave(session), t.reach.destroys
+	t.powersOnce.Do(func() { t.powers = s.findPowers(t) })
+	writesToDisk := t.powers.savesFiles && canSave(session)
+	return t.powers.writes || writesToDisk, t.powers.destroys
 }
 
 func canSave(session *core.Session) bool {

@@ -31,8 +31,8 @@ type tool struct {
 	// entries are the actions that a groups or plain tool runs.
 	entries []*core.Entry
 
-	reachOnce sync.Once
-	reach     reach
+	powersOnce sync.Once
+	powers     powers
 
 	mu sync.Mutex
 	// listings holds the tool as listed, by its hints and the IDs of its visible entries.

@@ -30,16 +30,24 @@ func (i *Instance) redact(text, token string, shortest int) string {
 
 // without replaces a secret, also where a message has cut its end off.
 func without(text, secret string) string {
-	head := min(len(secret), max(len(secret)/2, 16))
-	if !strings.Contains(text, secret[:head]) {
+	// A long secret is known by its first half, and a short one only when it is whole.
+	const shortestHead = 16
+	headLength := min(max(len(secret)/2, shortestHead), len(secret))
+	head, tail := secret[:headLength], secret[headLength:]
+	if !strings.Contains(text, head) {
 		return text
 	}
-	parts := strings.Split(text, secret[:head])
-	for i, part := range parts[1:] {
-		for tail := secret[head:]; tail != "" && part != "" && tail[0] == part[0]; {
-			tail, part = tail[1:], part[1:]
-		}
-		parts[i+1] = part
+	parts := strings.Split(text, head)
+	for i := 1; i < len(parts); i++ {
+		parts[i] = withoutCommonStart(parts[i], tail)
 	}
 	return strings.Join(parts, "[redacted]")
+}
+
+// withoutCommonStart returns text from where it first differs from other.
+func withoutCommonStart(text, other string) string {
+	for text != "" && other != "" && text[0] == other[0] {
+		text, other = text[1:], other[1:]
+	}
+	return text
 }

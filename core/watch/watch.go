@@ -122,7 +122,8 @@ func (h *Hub) Subscribe(ctx context.Context, who Subscriber, uris ...string) (*S
 		return nil, err
 	}
 	for i, seen := range first {
-		h.watcherOf(target{owner, who.Session, seen.uri}, seen).seen[interest{s, uris[i]}] = seen.digest
+		w := h.watcherOf(target{owner, who.Session, seen.uri}, seen)
+		w.seen[interest{s, uris[i]}] = seen.digest
 	}
 	go func() {
 		_ = h.clock.Sleep(s.ctx, lifetime) // If ctx ended first, its cause stands.
@@ -260,7 +261,8 @@ func (h *Hub) end(s *Subscription, cause error) {
 	if owner == nil || !owner.subscriptions[s] {
 		return
 	}
-	if delete(owner.subscriptions, s); len(owner.subscriptions) == 0 {
+	delete(owner.subscriptions, s)
+	if len(owner.subscriptions) == 0 {
 		delete(h.accounts, s.credential)
 	}
 	for key, w := range h.watchers {

@@ -43,21 +43,34 @@ func read(ctx context.Context, session *core.Session, uri, tag string) (reading,
 	if content.Page == nil {
 		objects = []action.JSON{action.JSON(content.Text)}
 	}
-	seen, hash := reading{uri: content.URI, etag: tags.Received}, sha256.New()
+	return reading{
+		uri: content.URI, etag: tags.Received, digest: digestOf(objects), interval: intervalFor(objects),
+	}, nil
+}
+
+func digestOf(objects []action.JSON) digest {
+	hash := sha256.New()
 	for _, object := range objects {
 		// A running job's duration grows with every read.
 		hash.Write([]byte(object.With("duration", nil)))
+	}
+	return digest(hash.Sum(nil))
+}
+
+// intervalFor returns how often to poll, going by the object that is most likely to change.
+func intervalFor(objects []action.JSON) time.Duration {
+	interval := statelessInterval
+	for _, object := range objects {
 		switch cmp.Or(object.Str("status"), object.Str("state")) {
 		case "":
 		case "opened", "created", "waiting_for_resource", "preparing", "waiting_for_callback",
 			"pending", "running", "canceling", "scheduled":
-			seen.interval = busyInterval
+			return busyInterval
 		default:
-			seen.interval = cmp.Or(seen.interval, settledInterval)
+			interval = settledInterval
 		}
 	}
-	seen.digest, seen.interval = digest(hash.Sum(nil)), cmp.Or(seen.interval, statelessInterval)
-	return seen, nil
+	return interval
 }
 
 // interest is a subscriber with its own spelling of a URI.
@@ -92,10 +105,9 @@ func (w *watcher) wait(now time.Time) time.Duration {
 	if w.idle(now) {
 		interval = idleInterval
 	}
-	if wait := w.polled.Add(interval).Sub(now); !w.account.resume.After(now.Add(wait)) {
-		return wait
-	}
-	return w.account.resume.Sub(now)
+	untilDue := w.polled.Add(interval).Sub(now)
+	untilResumed := w.account.resume.Sub(now)
+	return max(untilDue, untilResumed)
 }
 
 // watcherOf starts a watcher unless there is one.
@@ -139,9 +151,10 @@ func (h *Hub) record(w *watcher, seen reading, err error) {
 	}
 	// Polls that were in flight when a pause began neither lengthen nor lift it.
 	paused := owner.resume.After(now)
-	switch failure, _ := errors.AsType[*core.Error](err); core.ErrorCode(err) {
+	switch core.ErrorCode(err) {
 	case "":
-		if w.last = seen; !paused {
+		w.last = seen
+		if !paused {
 			owner.pause = 0
 		}
 		for subscriber, known := range w.seen {
@@ -152,6 +165,7 @@ func (h *Hub) record(w *watcher, seen reading, err error) {
 		}
 	case core.RateLimited:
 		if !paused {
+			failure, _ := errors.AsType[*core.Error](err)
 			owner.pause = min(max(2*owner.pause, firstPause), longestPause)
 			owner.resume = now.Add(max(owner.pause, failure.RetryAfter))
 		}

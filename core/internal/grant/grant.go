@@ -139,18 +139,18 @@ func (g *Grant) Gaps(operation string) (gaps []string) {
 	return gaps
 }
 
-// Reach is what a grant decides.
-type Reach string
+// Decides is what a grant is trusted to decide.
+type Decides string
 
-// The reaches.
+// What a grant can decide.
 const (
-	Nothing         Reach = "nothing"
-	Listing         Reach = "listing"
-	ListingAndCalls Reach = "listing_and_calls"
+	Nothing         Decides = "nothing"
+	Listing         Decides = "listing"
+	ListingAndCalls Decides = "listing_and_calls"
 )
 
-// ReachOn returns what a readable grant decides on a version of GitLab, and why.
-func ReachOn(version string) (Reach, string) {
+// DecidesOn returns what a readable grant decides on a version of GitLab, and why.
+func DecidesOn(version string) (Decides, string) {
 	var major, minor int
 	switch _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); {
 	case err != nil:

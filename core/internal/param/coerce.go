@@ -75,7 +75,9 @@ func toBoolean(text string) (any, error) {
 func toInteger(p action.Param, text string) (any, error) {
 	word := strings.ToLower(strings.TrimSpace(text))
 	if strings.Contains(p.Name, "access") {
-		word = cmp.Or(roles[strings.TrimSuffix(canonical(word), "s")], roles[canonical(word)], word)
+		role := canonical(word)
+		singular := strings.TrimSuffix(role, "s")
+		word = cmp.Or(roles[singular], roles[role], word)
 	}
 	if strings.HasPrefix(word, "gid://gitlab/") && strings.HasSuffix(p.Name, "_id") {
 		word = word[strings.LastIndex(word, "/")+1:] // as GraphQL actions show an ID
@@ -141,7 +143,9 @@ func toText(p action.Param, value any) (string, error) {
 	case map[string]any:
 		return "", fmt.Errorf("wants a %s, not an object", p.Type)
 	case []any:
-		if !isCommaList(p.Name) && (len(value) != 1 || p.Type == action.String && p.Enum == nil) {
+		isFreeText := p.Type == action.String && p.Enum == nil
+		standsForItsItem := len(value) == 1 && !isFreeText
+		if !isCommaList(p.Name) && !standsForItsItem {
 			return "", fmt.Errorf("wants one %s, not a list", p.Type)
 		}
 		if err := checkUnsplit(p.Name, value); err != nil {
@@ -253,7 +257,8 @@ func toObject(p action.Param, value any) (any, error) {
 		return nil, err
 	}
 	for _, field := range p.Fields {
-		if args[field.Name] == "" && (field.Type != action.String && field.Type != "" || field.Enum != nil) {
+		takesText := (field.Type == action.String || field.Type == "") && field.Enum == nil
+		if args[field.Name] == "" && !takesText {
 			delete(args, field.Name)
 		}
 	}

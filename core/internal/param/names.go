@@ -50,9 +50,12 @@ func rename(params []action.Param, given map[string]any) (args action.Args, give
 	args = action.Args{}
 	var others, unknown []string
 	for name, value := range given {
-		if p := find(params, name); value != nil && p != nil && !p.Hidden {
+		if value == nil {
+			continue
+		}
+		if p := find(params, name); p != nil && !p.Hidden {
 			args[name] = value
-		} else if value != nil {
+		} else {
 			others = append(others, name)
 		}
 	}
@@ -89,13 +92,10 @@ func rename(params []action.Param, given map[string]any) (args action.Args, give
 func meaning(params []action.Param, name string, taken action.Args) string {
 	var candidates []string
 	for _, p := range params {
-		switch {
-		case p.Name == name:
+		if p.Name == name {
 			return name
-		case p.Wire == name || snakeCase(p.Wire) == name,
-			name == "iid" && strings.HasSuffix(p.Name, "_iid") && !strings.HasPrefix(p.Name, "target_"),
-			name == "name" && (p.Name == "branch_name" || p.Name == "tag_name"),
-			name == "id" && p.Required && strings.HasSuffix(p.Name, "_id"):
+		}
+		if isShortOrWireName(name, p) {
 			candidates = append(candidates, p.Name)
 		}
 	}
@@ -111,6 +111,22 @@ func meaning(params []action.Param, name string, taken action.Args) string {
 		return candidates[i]
 	}
 	return ""
+}
+
+// isShortOrWireName reports whether name is GitLab's for a parameter, or ours without its first words.
+func isShortOrWireName(name string, p action.Param) bool {
+	if p.Wire == name || snakeCase(p.Wire) == name {
+		return true
+	}
+	switch name {
+	case "iid":
+		return strings.HasSuffix(p.Name, "_iid") && !strings.HasPrefix(p.Name, "target_")
+	case "name":
+		return p.Name == "branch_name" || p.Name == "tag_name"
+	case "id":
+		return p.Required && strings.HasSuffix(p.Name, "_id")
+	}
+	return false
 }
 
 func snakeCase(name string) string {
@@ -136,7 +152,8 @@ func names(params []action.Param) []string {
 
 func unknownNames(params []action.Param, unknown []string) error {
 	valid := names(params)
-	unknown = unknown[:min(len(unknown), 10)]
+	const mostNamed = 10
+	unknown = unknown[:min(len(unknown), mostNamed)]
 	for i, name := range unknown {
 		unknown[i] = fmt.Sprintf("%.60q", name)
 		if near := suggestion(snakeCase(name), valid); near != "" {

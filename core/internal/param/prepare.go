@@ -116,7 +116,8 @@ func trimRoots(value any) {
 	case map[string]any:
 		for name, member := range value {
 			if text, ok := member.(string); ok && (name == "file_path" || name == "path" || name == "previous_path") {
-				if value[name] = strings.TrimLeft(text, "/"); value[name] == "" {
+				value[name] = strings.TrimLeft(text, "/")
+				if value[name] == "" {
 					delete(value, name) // the root is the default
 				}
 			}

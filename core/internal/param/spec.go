@@ -157,7 +157,7 @@ func adjust(params []action.Param, change action.Param) []action.Param {
 		i = slices.IndexFunc(params, func(p action.Param) bool { return p.Name == change.Name })
 	}
 	if i < 0 {
-		params, i = append(params, action.Param{}), len(params)
+		return append(params, overlay(action.Param{}, change))
 	}
 	params[i] = overlay(params[i], change)
 	return params
@@ -168,17 +168,23 @@ func overlay(p, change action.Param) action.Param {
 	if change.Type != "" && change.Type != p.Type {
 		p.Type, p.Enum, p.Items, p.Fields = change.Type, nil, nil, nil
 	}
-	p.Name, p.Doc, p.Default = change.Name, cmp.Or(change.Doc, p.Doc), cmp.Or(change.Default, p.Default)
-	p.Wire, p.In = cmp.Or(change.Wire, p.Wire), cmp.Or(change.In, p.In)
+	p.Name = change.Name
+	p.Doc = cmp.Or(change.Doc, p.Doc)
+	p.Default = cmp.Or(change.Default, p.Default)
+	p.Wire = cmp.Or(change.Wire, p.Wire)
+	p.In = cmp.Or(change.In, p.In)
 	p.GlobalID = cmp.Or(change.GlobalID, p.GlobalID)
-	p.Hidden, p.Local = p.Hidden || change.Hidden, p.Local || change.Local
-	p.InExample = p.InExample || change.InExample
-	p.Required = (p.Required || change.Required) && !change.Optional && !p.Hidden && p.Default == ""
 	p.RefersTo = cmp.Or(change.RefersTo, p.RefersTo)
+	p.Since = cmp.Or(change.Since, p.Since)
+	p.Older = cmp.Or(change.Older, p.Older)
+	p.Hidden = p.Hidden || change.Hidden
+	p.Local = p.Local || change.Local
+	p.InExample = p.InExample || change.InExample
+	mayBeLeftOut := change.Optional || p.Hidden || p.Default != ""
+	p.Required = (p.Required || change.Required) && !mayBeLeftOut
 	if change.Infer != nil {
 		p.Infer = change.Infer
 	}
-	p.Since, p.Older = cmp.Or(change.Since, p.Since), cmp.Or(change.Older, p.Older)
 	if change.Enum != nil {
 		p.Enum = change.Enum
 	}

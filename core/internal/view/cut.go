@@ -21,7 +21,9 @@ func (p position) split() (int, position) {
 // wireSize is the size of JSON once an encoder has escaped it for HTML.
 func wireSize(value action.JSON) int {
 	text := string(value)
-	return len(text) + 5*(strings.Count(text, "<")+strings.Count(text, ">")+strings.Count(text, "&"))
+	const growth = len(`\u003c`) - len("<")
+	escaped := strings.Count(text, "<") + strings.Count(text, ">") + strings.Count(text, "&")
+	return len(text) + growth*escaped
 }
 
 const (
@@ -89,7 +91,8 @@ func (m member) size() int { return wireSize(m.name) + wireSize(m.value) + len("
 func membersOf(object action.JSON) (members []member, repeatedSize int) {
 	for name, value := range object.Members() {
 		m := member{name: quote(name), value: value}
-		if m.repeated = m.size() <= smallMember; m.repeated {
+		m.repeated = m.size() <= smallMember
+		if m.repeated {
 			repeatedSize += m.size()
 		}
 		members = append(members, m)
@@ -117,7 +120,7 @@ func cutObject(object action.JSON, from position, room int) (action.JSON, positi
 		case m.repeated:
 		case i < first || next != nil:
 			continue
-		case started && m.size() > room && (room < smallMember || room < ample && splitsItem(m.value, room)):
+		case started && m.waitsForNextPart(room, ample):
 			next = position{i}
 			continue
 		default:
@@ -125,7 +128,8 @@ func cutObject(object action.JSON, from position, room int) (action.JSON, positi
 				inside = nil
 			}
 			var rest position
-			if m.value, rest = cut(m.value, inside, room-len(m.name)); rest != nil {
+			m.value, rest = cut(m.value, inside, room-len(m.name))
+			if rest != nil {
 				next = append(position{i}, rest...)
 			}
 			started = true
@@ -134,6 +138,15 @@ func cutObject(object action.JSON, from position, room int) (action.JSON, positi
 		parts = append(parts, string(m.name+":"+m.value))
 	}
 	return action.JSON("{" + strings.Join(parts, ",") + "}"), next
+}
+
+// waitsForNextPart reports whether a member that does not fit is better not begun in
+// the room that is left. With ample room, the next part would have hardly more.
+func (m member) waitsForNextPart(room, ample int) bool {
+	if m.size() <= room {
+		return false
+	}
+	return room < smallMember || room < ample && splitsItem(m.value, room)
 }
 
 // splitsItem reports whether a list's first item would be cut. It then starts a part, so

@@ -35,7 +35,8 @@ func (s *selection) add(paths []string, keepEmpty bool) *selection {
 				node.keepEmpty = node.keepEmpty || keepEmpty
 			}
 		}
-		node.whole, node.dropZero, node.keepEmpty = true, dropZero, node.keepEmpty || keepEmpty
+		node.whole, node.dropZero = true, dropZero
+		node.keepEmpty = node.keepEmpty || keepEmpty
 	}
 	return s
 }
@@ -176,9 +177,11 @@ var identifying = sync.OnceValue(func() (rows []*selection) {
 func general(value action.JSON, nested bool) *selection {
 	s := &selection{}
 	objects := append(value.Items(""), value)
-	for _, row := range identifying() {
-		if nested && objects[0].IsObject() && objects[0].Has(row.children[0].name) && !objects[0].Has("token") {
-			return row
+	if first := objects[0]; nested && first.IsObject() {
+		for _, row := range identifying() {
+			if first.Has(row.children[0].name) && !first.Has("token") {
+				return row
+			}
 		}
 	}
 	for _, object := range objects {

@@ -40,7 +40,7 @@ func (t *Transport) Connect(ctx context.Context) (sdk.Connection, error) {
 	c := &conn{
 		out: t.Out, ending: make(chan struct{}), done: open.Done(), stop: stop,
 		inbox: make(chan jsonrpc.Message), wrote: make(chan struct{}, 1),
-		open: map[jsonrpc.ID]*openCall{}, farewells: map[waiter]jsonrpc.Message{},
+		open: map[jsonrpc.ID]*openCall{}, atHangUp: map[waiter]jsonrpc.Message{},
 	}
 	// A context that outlives the session must not hold on to it.
 	release := context.AfterFunc(ctx, c.end)
@@ -64,8 +64,9 @@ type conn struct {
 
 	mu   sync.Mutex
 	open map[jsonrpc.ID]*openCall
-	// farewells end what would otherwise wait forever for a client that has gone.
-	farewells map[waiter]jsonrpc.Message
+	// atHangUp holds the messages that are read in the name of a client that has
+	// gone, to end what would otherwise wait for it forever.
+	atHangUp map[waiter]jsonrpc.Message
 }
 
 // waiter is a listen of the client's, or a question of ours.
@@ -149,7 +150,7 @@ func (c *conn) admit(line []byte) (messages []jsonrpc.Message, reply []byte) {
 		message, refused := decode(part)
 		switch message := message.(type) {
 		case *jsonrpc.Response:
-			delete(c.farewells, waiter{message.ID, true})
+			delete(c.atHangUp, waiter{message.ID, true})
 		case *jsonrpc.Request:
 			switch {
 			case c.open[message.ID] != nil:
@@ -186,9 +187,9 @@ func (c *conn) Read(context.Context) (jsonrpc.Message, error) {
 		return nil, io.EOF
 	}
 	for {
-		farewell, busy := c.nextFarewell()
-		if farewell != nil {
-			return farewell, nil
+		standIn, busy := c.nextAtHangUp()
+		if standIn != nil {
+			return standIn, nil
 		}
 		if !busy {
 			return nil, end
@@ -206,7 +207,7 @@ func (c *conn) end() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for id := range c.open {
-		c.farewells[waiter{id, false}] = cancellation(id)
+		c.atHangUp[waiter{id, false}] = cancellation(id)
 	}
 	close(c.ending)
 	c.wake()
@@ -226,11 +227,11 @@ func (c *conn) wake() {
 	}
 }
 
-func (c *conn) nextFarewell() (farewell jsonrpc.Message, busy bool) {
+func (c *conn) nextAtHangUp() (standIn jsonrpc.Message, busy bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for key, message := range c.farewells {
-		delete(c.farewells, key)
+	for key, message := range c.atHangUp {
+		delete(c.atHangUp, key)
 		return message, true
 	}
 	return nil, len(c.open) > 0
@@ -258,7 +259,7 @@ func (c *conn) track(message jsonrpc.Message, line []byte) []byte {
 	case *jsonrpc.Response:
 		if call := c.open[message.ID]; call != nil {
 			delete(c.open, message.ID)
-			delete(c.farewells, waiter{message.ID, false})
+			delete(c.atHangUp, waiter{message.ID, false})
 			if call.missing--; !call.cancelled {
 				call.ready = append(call.ready, line)
 			}
@@ -267,11 +268,11 @@ func (c *conn) track(message jsonrpc.Message, line []byte) []byte {
 	case *jsonrpc.Request:
 		if message.IsCall() {
 			gone := &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "the client closed its input"}
-			c.farewells[waiter{message.ID, true}] = &jsonrpc.Response{ID: message.ID, Error: gone}
+			c.atHangUp[waiter{message.ID, true}] = &jsonrpc.Response{ID: message.ID, Error: gone}
 		} else if message.Method == "notifications/subscriptions/acknowledged" {
 			listen := gjson.GetBytes(message.Params, "_meta."+gjson.Escape(sdk.MetaKeySubscriptionID))
 			id, _ := jsonrpc.MakeID(listen.Value())
-			c.farewells[waiter{id, false}] = cancellation(id)
+			c.atHangUp[waiter{id, false}] = cancellation(id)
 		}
 	}
 	return line
