@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"net/http"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/clock"
@@ -23,3 +24,22 @@ func company() http.Handler {
 type appending struct{ http.ResponseWriter }
 
 func (appending) WriteHeader(int) {}
+
+// childPipeline is the ID of the pipeline in which acme/shop!8 fails.
+const childPipeline = "1025"
+
+// withoutTestReports is company, where no job has uploaded a report.
+func withoutTestReports() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", company())
+	mux.Handle("GET /api/v4/projects/{project}/pipelines/{pipeline}/test_report_summary",
+		fixed([]byte(`{"total":{"time":0,"count":0,"success":0,"failed":0,"skipped":0,"error":0},"test_suites":[]}`)))
+	return mux
+}
+
+func get(url string) (http.Header, string) {
+	response, err := http.Get(url)
+	check(err)
+	defer response.Body.Close()
+	return response.Header, string(must(io.ReadAll(response.Body)))
+}

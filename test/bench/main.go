@@ -23,6 +23,7 @@ type part struct {
 // parts are in the order of docs/benchmarks.md.
 var parts = []part{
 	{"jobs", (*bench).wholeJobs},
+	{"trips", (*bench).roundTrips},
 	{"logs", (*bench).logScores},
 	{"start", (*bench).startUp},
 	{"calls", (*bench).calls},
@@ -35,9 +36,17 @@ type bench struct {
 	servers []server
 	ours    server
 	// gitlab is the URL of the GitLab with full-size answers.
-	gitlab string
-	rounds int
-	home   string
+	gitlab  string
+	rounds  int
+	home    string
+	verbose bool
+}
+
+// explain shows the working behind a figure, if -v asks for it.
+func (b *bench) explain(format string, args ...any) {
+	if b.verbose {
+		fmt.Fprintf(os.Stderr, format+"\n", args...)
+	}
 }
 
 func main() {
@@ -45,11 +54,12 @@ func main() {
 	binary := flag.String("server", "gitlab-mcp-server", "which of our binaries to measure")
 	only := flag.String("only", "", "the parts to run, with commas between (default all)")
 	rounds := flag.Int("rounds", 10, "how many turns each server takes")
+	verbose := flag.Bool("v", false, "show the calls of each job, and the requests of each round trip")
 	flag.Parse()
 
 	gitlab := httptest.NewServer(fullSizeGitLab())
 	defer gitlab.Close()
-	b := &bench{gitlab: gitlab.URL, rounds: *rounds, home: must(os.MkdirTemp("", "bench"))}
+	b := &bench{gitlab: gitlab.URL, rounds: *rounds, verbose: *verbose, home: must(os.MkdirTemp("", "bench"))}
 	defer os.RemoveAll(b.home)
 	b.servers = contenders(must(filepath.Abs(*binaries)), *binary, b.home)
 	b.ours = b.servers[0]

@@ -9,7 +9,12 @@ import (
 	"strings"
 )
 
-const token = "benchmark-token"
+const (
+	host  = "127.0.0.1"
+	token = "benchmark-token"
+
+	zereightName, leanZereightName = "zereight", "zereight, lean"
+)
 
 // server is a contender, and its way to make each single call as the params of tools/call.
 type server struct {
@@ -50,13 +55,20 @@ func contenders(binaries, binary, home string) []server {
 	if path, err := exec.LookPath("glab"); err == nil {
 		all = append(all, glab(path, home))
 	}
+	dir := checkout(home, "acme/bench")
 	for i, s := range all {
 		all[i] = s.withEnv("PATH="+os.Getenv("PATH"), "HOME="+home, "TMPDIR="+home, "GITLAB_TOKEN="+token)
-		if s.dir == "" {
-			all[i].dir = home
-		}
+		all[i].dir = dir
 	}
 	return all
+}
+
+// checkout makes an empty clone of a project. Servers run in one, as they do under an editor.
+func checkout(home, project string) string {
+	dir := must(os.MkdirTemp(home, "checkout"))
+	check(exec.Command("git", "init", "--quiet", dir).Run())
+	check(exec.Command("git", "-C", dir, "remote", "add", "origin", "http://"+host+"/"+project+".git").Run())
+	return dir
 }
 
 func gitLabURL(url string) []string { return []string{"GITLAB_URL=" + url} }
@@ -81,7 +93,7 @@ func floor(path string) server {
 
 func zereight(path string) server {
 	return server{
-		name: "zereight", command: []string{path},
+		name: zereightName, command: []string{path},
 		env:     []string{"GITLAB_PERSONAL_ACCESS_TOKEN=" + token, "GITLAB_DISABLE_VERSION_CHECK=true"},
 		pointAt: func(url string) []string { return []string{"GITLAB_API_URL=" + url + "/api/v4"} },
 
@@ -94,18 +106,14 @@ func zereight(path string) server {
 // leanZereight has the documented settings that save tokens and cut no answer short.
 func leanZereight(path string) server {
 	s := zereight(path).withEnv("GITLAB_MCP_LIST_SUMMARY_DEFAULT=true", "GITLAB_TOOL_PROFILE=slim")
-	s.name = "zereight, lean"
+	s.name = leanZereightName
 	return s
 }
 
 // glab learns its instance from its configuration and the remote of a checkout.
 func glab(path, home string) server {
-	const host = "127.0.0.1"
-	checkout := filepath.Join(home, "checkout")
-	check(exec.Command("git", "init", "--quiet", checkout).Run())
-	check(exec.Command("git", "-C", checkout, "remote", "add", "origin", "http://"+host+"/acme/bench.git").Run())
 	return server{
-		name: "glab", command: []string{path, "mcp", "serve"}, dir: checkout,
+		name: "glab", command: []string{path, "mcp", "serve"},
 		env: []string{"GLAB_CHECK_UPDATE=false", "GLAB_SEND_TELEMETRY=false"},
 		pointAt: func(url string) []string {
 			dir := must(os.MkdirTemp(home, "glab"))
