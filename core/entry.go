@@ -106,8 +106,12 @@ func (e *Entry) called() []*Entry {
 
 // loops reports whether following Uses and MayUse leads back to a caller.
 func (e *Entry) loops(callers []*Entry) bool {
+	leadsBack := func(target string) bool {
+		inner := e.engine.byName[target] // A route is not there, and calls nothing.
+		return inner != nil && inner.loops(append(callers, e))
+	}
 	return slices.Contains(callers, e) ||
-		slices.ContainsFunc(e.called(), func(inner *Entry) bool { return inner.loops(append(callers, e)) })
+		slices.ContainsFunc(e.action.Uses, leadsBack) || slices.ContainsFunc(e.action.MayUse, leadsBack)
 }
 
 // Params returns the parameters that a caller may give, the required first.

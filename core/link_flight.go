@@ -54,7 +54,20 @@ type countedBody struct {
 	done   func()
 	status int
 	// streams is set for a body that passes through and is not kept.
-	streams bool
+	streams  bool
+	streamed int
+}
+
+// freelyStreamed is how much of a stream is read before the work on it needs one of the credential's processors.
+const freelyStreamed = 256 << 10
+
+// computeFor runs a step as Compute does, for the call that got this answer.
+func computeFor(response *Response, step func()) {
+	if body, counted := response.Body.(*countedBody); counted {
+		body.call.Compute(step)
+	} else {
+		step()
+	}
 }
 
 // stream exempts an answer from the bytes that its call holds.
@@ -65,11 +78,18 @@ func stream(response *Response) {
 }
 
 func (b *countedBody) Read(p []byte) (int, error) {
+	b.call.Rest()
 	n, err := b.ReadCloser.Read(p)
 	if err != nil {
 		b.done()
 	}
-	if b.streams || n == 0 {
+	if b.streams {
+		if b.streamed += n; b.streamed > freelyStreamed && err == nil {
+			b.call.Work()
+		}
+		return n, err
+	}
+	if n == 0 {
 		return n, err
 	}
 	if held := hold(b.ctx, b.call, n, b.status); held != nil {
@@ -79,6 +99,7 @@ func (b *countedBody) Read(p []byte) (int, error) {
 }
 
 func (b *countedBody) Close() error {
+	b.call.Rest()
 	defer b.done()
 	return b.ReadCloser.Close()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -103,6 +104,62 @@ func TestLargeAnswersOfACredentialTakeTurns(t *testing.T) {
 		close(end)
 		calls.Wait()
 	})
+}
+
+func TestALongStreamLeavesProcessorsToOthers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+		var working atomic.Int64
+		finish := make(chan struct{})
+		slowReader := action.Action{
+			ID: "job.digest", Summary: "Digest a log", Route: "GET /projects/1/jobs/1/trace",
+			Run: func(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+				log, err := env.Open(ctx, "", args)
+				if err != nil {
+					return action.Output{}, err
+				}
+				defer log.Close()
+				_, err = io.CopyN(io.Discard, log, 1<<20)
+				working.Add(1)
+				<-finish // as if it worked on what it has read
+				return action.Output{Value: `{"read":true}`}, err
+			},
+		}
+		engine, err := core.NewEngine([]action.Action{slowReader}, core.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		gitlab := new(coretest.REST).On(slowReader.Route, 200, strings.Repeat("x", 2<<20))
+		var calls sync.WaitGroup
+		for range 2 {
+			session := engine.NewSession(core.Connection{URL: instance, REST: gitlab})
+			for range 4 {
+				calls.Go(func() {
+					if _, err := session.Call(t.Context(), core.Call{Action: slowReader.ID}); err != nil {
+						t.Error(err)
+					}
+				})
+			}
+		}
+		synctest.Wait()
+		if n := working.Load(); n != 2 {
+			t.Errorf("%d calls work at once, want one of each credential", n)
+		}
+		close(finish)
+		calls.Wait()
+	})
+}
+
+func TestAnAnswerOfSeveralPiecesIsReadWhole(t *testing.T) {
+	for _, size := range []int{512<<10 - 1, 512 << 10, 512<<10 + 1, 1 << 20} {
+		b := newBench(t, core.Options{})
+		const start, end = `{"padding":"`, `","id":7}`
+		b.On("GET /projects/1", 200, start+strings.Repeat("x", size-len(start+end))+end)
+		out, err := b.session.Read(t.Context(), getProject.Action, getProject.Args)
+		if err != nil || len(out.Value) != size || out.Value.Int("id") != 7 {
+			t.Errorf("of %d bytes, %d came: %v", size, len(out.Value), err)
+		}
+	}
 }
 
 func TestACallThatWouldHoldTooMuchIsRefused(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flight"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/ledger"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
@@ -34,10 +35,17 @@ type presenter struct {
 	demo   bool
 	// withheld must not ask GitLab.
 	withheld func(*Entry) *Withholding
+	share    *flight.Pool
 }
 
 func (s *Session) presenter() presenter {
-	return presenter{engine: s.engine, demo: s.conn.Demo, withheld: s.WithheldSoFar}
+	return presenter{engine: s.engine, demo: s.conn.Demo, withheld: s.WithheldSoFar, share: s.link.share}
+}
+
+// render takes one of the credential's processors.
+func (p presenter) render(in view.Input) (value action.JSON, text string, err error) {
+	p.share.Compute(func() { value, text, err = view.Render(in) })
+	return value, text, err
 }
 
 func (p presenter) present(entry *Entry, done outcome) (*Result, error) {
@@ -52,7 +60,7 @@ func (p presenter) present(entry *Entry, done outcome) (*Result, error) {
 		result.Shape = List
 	}
 	var err error
-	if result.Value, result.Text, err = view.Render(in); err != nil {
+	if result.Value, result.Text, err = p.render(in); err != nil {
 		return nil, asInvalid(err)
 	}
 	return result, nil
@@ -65,7 +73,7 @@ func (p presenter) presentReport(entry *Entry, args action.Args, done report) (*
 		result.Shape = Receipt
 	}
 	var err error
-	result.Value, result.Text, err = view.Render(view.Input{
+	result.Value, result.Text, err = p.render(view.Input{
 		Action: &action.Action{ID: entry.ID, Kind: entry.Kind, View: view.Whole},
 		Args:   args, Fields: []string{"*"}, From: args.Str(param.ContinueFrom),
 		Output: action.Output{Value: done.value, Notices: done.notices, Continue: done.next},

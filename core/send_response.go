@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -54,17 +55,24 @@ func readAnswer(entry *Entry, x exchange, download *content.Query, room int) (ac
 	return out, err
 }
 
+// readBody reads a large answer in pieces, since one growing buffer would take several times its size.
 func readBody(response *Response) (string, error) {
-	body := buffers.Get().(*bytes.Buffer)
-	defer func() {
-		if body.Reset(); body.Cap() <= 1<<20 {
-			buffers.Put(body)
+	const pieceBytes = 512 << 10
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	var pieces []string
+	for more := true; more; more = buffer.Len() == pieceBytes {
+		buffer.Reset()
+		if _, err := buffer.ReadFrom(io.LimitReader(response.Body, pieceBytes)); err != nil {
+			return "", err
 		}
-	}()
-	if _, err := body.ReadFrom(response.Body); err != nil {
-		return "", err
+		pieces = append(pieces, buffer.String())
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), body.String())
+	text := strings.Join(pieces, "")
+	if mayHaveByteOrderMark := text != "" && text[0] >= utf8.RuneSelf; !mayHaveByteOrderMark {
+		return text, nil
+	}
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), text)
 	return text, err
 }
 
@@ -82,9 +90,15 @@ func readJSON(response *Response, room int) (action.Output, error) {
 	if err != nil {
 		return action.Output{}, err
 	}
-	value, valid := parseJSON(body)
+	var out action.Output
+	var valid bool
+	computeFor(response, func() {
+		if out.Value, valid = parseJSON(body); valid {
+			out.Page = page.FromAnswer(response.Header, out.Value)
+		}
+	})
 	if valid {
-		return action.Output{Value: value, Page: page.FromAnswer(response.Header, value)}, nil
+		return out, nil
 	}
 	if kind := response.Header["content-type"]; kind != "" && !strings.Contains(kind, "json") {
 		return content.ReadText(strings.NewReader(body), cmp.Or(room, unlimitedRoom))

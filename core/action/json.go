@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/nesting"
 )
 
 // JSON is the text of one JSON value, read in place. Every accessor takes a
@@ -110,10 +112,9 @@ func (j JSON) IsObject() bool { return strings.HasPrefix(string(j), "{") }
 func (j JSON) Items(path string) []JSON {
 	var items []JSON
 	if array := j.at(path); array.IsArray() {
-		array.ForEach(func(_, item gjson.Result) bool {
-			items = append(items, JSON(item.Raw))
-			return true
-		})
+		for item := range nesting.Parts(array.Raw) {
+			items = append(items, JSON(item))
+		}
 	}
 	return items
 }
@@ -121,10 +122,28 @@ func (j JSON) Items(path string) []JSON {
 // Members yields the names and values of an object, in order.
 func (j JSON) Members() iter.Seq2[string, JSON] {
 	return func(yield func(string, JSON) bool) {
-		if j.IsObject() {
-			j.at("").ForEach(func(name, value gjson.Result) bool { return yield(name.Str, JSON(value.Raw)) })
+		if !j.IsObject() {
+			return
+		}
+		name := ""
+		for part := range nesting.Parts(string(j)) {
+			if name == "" {
+				name = part
+				continue
+			}
+			if !yield(unquoted(name), JSON(part)) {
+				return
+			}
+			name = ""
 		}
 	}
+}
+
+func unquoted(name string) string {
+	if strings.IndexByte(name, '\\') < 0 {
+		return strings.TrimSuffix(strings.TrimPrefix(name, `"`), `"`)
+	}
+	return JSON(name).Str("")
 }
 
 // With returns the object with one member replaced or appended, or removed

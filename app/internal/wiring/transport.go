@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"go.uber.org/dig"
 	"go.uber.org/fx"
+
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 )
 
 // Transport is a way to serve MCP. Package app exports it, so it has no
@@ -39,9 +42,12 @@ type Serve func(ctx context.Context) error
 // drives fx by hand, as its own Run would exit without a word on an error.
 func (p *Program) Serve(ctx context.Context, linked []Transport) error {
 	transport := linked[slices.Index(Names(linked), p.Settings.Transport)]
+	// The engine is the largest part of the start, so it is built while fx prepares the rest.
+	engine := sync.OnceValues(func() (*core.Engine, error) { return NewEngine(p) })
+	go func() { _, _ = engine() }()
 	var loop Serve
 	server := fx.New(
-		fx.NopLogger, fx.Supply(p), fx.Provide(NewEngine),
+		fx.NopLogger, fx.Supply(p), fx.Provide(engine),
 		transport.module, p.telemetry(linked), fx.Populate(&loop),
 	)
 	if err := server.Start(context.WithoutCancel(ctx)); err != nil {

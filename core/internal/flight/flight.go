@@ -1,5 +1,5 @@
 // Package flight bounds the requests and the bytes that calls have in flight,
-// for each credential and for the process.
+// for each credential and for the process, and the processors that a credential keeps busy.
 //
 // Whoever is over a share waits in line. Nobody waits in a circle: a call that
 // holds something which others wait for has a spare request of its own.
@@ -33,15 +33,22 @@ var ErrTooLarge = errors.New("the answers are too large")
 // Pool is the share of a credential, or the whole of the process.
 type Pool struct {
 	requests, turns chan struct{}
-	bytes           atomic.Int64
-	mostBytes       int64
+	// processors and bulkReads are used only of a credential's pool.
+	processors, bulkReads chan struct{}
+	bytes             atomic.Int64
+	mostBytes         int64
 }
 
 // NewProcess returns the pool that all credentials draw on.
 func NewProcess() *Pool { return newPool(ProcessRequests, processTurns, processBytes) }
 
 // NewCredential returns one credential's pool.
-func NewCredential() *Pool { return newPool(CredentialRequests, 1, credentialBytes) }
+func NewCredential() *Pool {
+	pool := newPool(CredentialRequests, 1, credentialBytes)
+	pool.processors = make(chan struct{}, credentialProcessors())
+	pool.bulkReads = make(chan struct{}, CredentialBulkReads)
+	return pool
+}
 
 func newPool(requests, turns int, bytes int64) *Pool {
 	return &Pool{requests: make(chan struct{}, requests), turns: make(chan struct{}, turns), mostBytes: bytes}
@@ -55,6 +62,8 @@ type Call struct {
 	hasSpare atomic.Bool
 	// queue lets one of the call's goroutines at a time wait for its turn.
 	queue chan struct{}
+	// working is set while the call has a processor for the last piece of a stream.
+	working atomic.Bool
 
 	mu sync.Mutex
 	// held is all that the call holds, and shared the part that the pools count.
@@ -90,6 +99,7 @@ func (c *Call) Request(ctx context.Context) (done func(), err error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	c.Rest()
 	var taken []*Pool
 	giveBack := func() {
 		for _, pool := range taken {
@@ -157,6 +167,7 @@ func (c *Call) unshare(n int64) {
 }
 
 func (c *Call) awaitTurn(ctx context.Context) error {
+	c.Rest()
 	if err := enter(ctx, c.queue); err != nil {
 		return err
 	}
@@ -206,6 +217,7 @@ func (c *Call) Release(n int) {
 
 // Drop lets go of everything, at the end of a call or before a long wait.
 func (c *Call) Drop() {
+	c.Rest()
 	c.mu.Lock()
 	held := c.held
 	c.mu.Unlock()

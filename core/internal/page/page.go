@@ -94,7 +94,7 @@ func FromAnswer(header map[string]string, answer action.JSON) *action.Page {
 	if p == nil || p.TotalItems == nil || !answer.IsArray() {
 		return p
 	}
-	came, total := answer.Int("#"), *p.TotalItems
+	came, total := len(answer.Items("")), *p.TotalItems
 	switch {
 	case came > total:
 		p.TotalItems, p.TotalPages = nil, 0

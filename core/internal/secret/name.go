@@ -18,13 +18,16 @@ func IsName(name string) bool {
 	// This runs for every text of an answer, so the usual name stays on the stack.
 	plain := make([]byte, 0, 64)
 	for _, r := range name {
-		if r != '_' && r != '-' {
+		switch {
+		case 'a' <= r && r <= 'z':
+			plain = append(plain, byte(r))
+		case r != '_' && r != '-':
 			plain = utf8.AppendRune(plain, unicode.ToLower(r))
 		}
 	}
 	endsIn := func(ending string) bool {
 		start := len(plain) - len(ending)
-		return start >= 0 && string(plain[start:]) == ending
+		return start >= 0 && plain[start] == ending[0] && string(plain[start:]) == ending
 	}
 	return slices.ContainsFunc(secretEndings, endsIn) && !endsIn("pagetoken")
 }

@@ -62,7 +62,7 @@ const (
 
 func isLineBreak(r rune) bool { return (r < ' ' || r > '~') && strings.ContainsRune(lineBreaks, r) }
 
-func hasLineBreak(text string) bool { return strings.ContainsFunc(text, isLineBreak) }
+func hasLineBreak(text string) bool { return !isPlain(text) && strings.ContainsFunc(text, isLineBreak) }
 
 // Markdown writes JSON values so that no text in them can add structure.
 type Markdown struct{ strings.Builder }
@@ -83,7 +83,20 @@ func (m *Markdown) Block(language, text string) {
 	m.WriteString(fence + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence + "\n")
 }
 
+// isPlain is a quick test for the usual text, which is printable ASCII.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
 func oneLine(text string) string {
+	if isPlain(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		if r < ' ' && r != '\t' || isLineBreak(r) {
 			return ' '
