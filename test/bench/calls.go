@@ -10,7 +10,7 @@ func (b *bench) calls() {
 		warm = append(warm, p)
 		toolTokens.add(s.name, tokens(string(tools)))
 	}
-	one, oneTokens := b.takeTurns(warm, func(s server) string { return s.getMergeRequest }, "fix/restored-cart-8", 30)
+	one, oneTokens := b.takeTurns(warm, func(s server) string { return s.getMergeRequest }, mergeRequestBranch, 30)
 	// A peer may cut a long answer, so only the start of each list is checked here.
 	issues, _ := b.takeTurns(warm, func(s server) string { return s.listIssues }, "customer 2 ", 10)
 	warm[0].call(b.ours.listIssues, "customer 100 ")

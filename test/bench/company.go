@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/clock"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/sandbox"
@@ -11,13 +12,28 @@ import (
 // company returns a fresh GitLab with the demo's groups, acme and globex.
 func company() http.Handler {
 	mux, demo := http.NewServeMux(), sandbox.New(clock.System{})
-	mux.Handle("/", demo)
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		demo.ServeHTTP(relinking{w, "http://" + r.Host}, r)
+	})
 	// The sandbox's logs are short, so they get the build output of a real job.
 	mux.HandleFunc("GET /api/v4/projects/{project}/jobs/{job}/trace", func(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(logFiller)
 		demo.ServeHTTP(appending{w}, r)
 	})
 	return mux
+}
+
+// relinking points the links to other pages at the address that was asked, since glab follows them.
+type relinking struct {
+	http.ResponseWriter
+	origin string
+}
+
+func (w relinking) WriteHeader(status int) {
+	if links := w.Header().Get("Link"); links != "" {
+		w.Header().Set("Link", strings.ReplaceAll(links, sandbox.URL, w.origin))
+	}
+	w.ResponseWriter.WriteHeader(status)
 }
 
 // appending writes to a response whose head has been sent.

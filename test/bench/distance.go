@@ -14,9 +14,11 @@ import (
 const latency = 100 * time.Millisecond
 
 // distant delays each request by latency, for a job that is timed.
-func distant(gitlab http.Handler) http.Handler {
+func distant(gitlab http.Handler) http.Handler { return delayed(latency, gitlab) }
+
+func delayed(delay time.Duration, gitlab http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		time.Sleep(latency)
+		time.Sleep(delay)
 		gitlab.ServeHTTP(w, r)
 	})
 }

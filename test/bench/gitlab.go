@@ -26,6 +26,12 @@ func body(name string, iid int) []byte {
 	return compact.Bytes()
 }
 
+func issue(iid int) []byte              { return body("issue", iid) }
+func listedMergeRequest(iid int) []byte { return body("listed merge request", iid) }
+
+// mergeRequestBranch is in any answer that shows the merge request.
+const mergeRequestBranch = "fix/restored-cart-8"
+
 // fullSizeGitLab serves full-size answers for the project acme/bench, whose ID is 7,
 // and leaves the rest to the sandbox. In project 7, a job's ID is the megabytes
 // of its log, and a merge request's iid is the number of files that it changes.
@@ -33,8 +39,8 @@ func fullSizeGitLab() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", company())
 	for _, project := range []string{"/api/v4/projects/7", "/api/v4/projects/acme%2Fbench"} {
-		mux.Handle("GET "+project+"/issues", listOf(100, func(i int) []byte { return body("issue", i) }))
-		mux.Handle("GET "+project+"/merge_requests", listOf(20, func(i int) []byte { return body("listed merge request", i) }))
+		mux.Handle("GET "+project+"/issues", listOf(100, issue))
+		mux.Handle("GET "+project+"/merge_requests", listOf(20, listedMergeRequest))
 		mux.Handle("GET "+project+"/merge_requests/{iid}", fixed(body("merge request", 8)))
 	}
 	for _, files := range []int{300, 3000} {
@@ -46,10 +52,8 @@ func fullSizeGitLab() http.Handler {
 			_, _ = w.Write(logFiller)
 		}
 	})
-	mux.HandleFunc("POST /api/v4/projects/7/uploads", func(w http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(io.Discard, r.Body)
-		fixed([]byte(`{"id":1,"alt":"upload","url":"/uploads/0f3a/upload","markdown":"[upload](/uploads/0f3a/upload)"}`))(w, r)
-	})
+	const uploaded = `{"id":1,"alt":"upload","url":"/uploads/0f3a/upload","markdown":"[upload](/uploads/0f3a/upload)"}`
+	mux.Handle("POST /api/v4/projects/7/uploads", accepting([]byte(uploaded)))
 	return mux
 }
 
@@ -57,20 +61,32 @@ func fullSizeGitLab() http.Handler {
 var logFiller = func() []byte {
 	var log bytes.Buffer
 	for i := range 1000 {
-		fmt.Fprintf(&log, "%-99s\n", fmt.Sprintf("\x1b[32mcompiling\x1b[0m example.com/shop/internal/package%04d (%d files, cached)", i, i%17))
+		const line = "\x1b[32mcompiling\x1b[0m example.com/shop/internal/package%04d (%d files, cached)"
+		fmt.Fprintf(&log, "%-99s\n", fmt.Sprintf(line, i, i%17))
 	}
 	return log.Bytes()
 }()
 
 func changedFile(i int) []byte {
-	path, diff := fmt.Sprintf("src/part%d/file%d.go", i%40, i), "@@ -10,20 +10,20 @@\n"+strings.Repeat(" \tkeep(item)\n-\ttotal += item.Price\n+\ttotal += item.Price * item.Quantity\n", 10)
-	return fmt.Appendf(nil, `{"old_path":%q,"new_path":%[1]q,"a_mode":"100644","b_mode":"100644","new_file":false,"renamed_file":false,"deleted_file":false,"diff":%q}`, path, diff)
+	const change = " \tkeep(item)\n-\ttotal += item.Price\n+\ttotal += item.Price * item.Quantity\n"
+	const file = `{"old_path":%q,"new_path":%[1]q,"a_mode":"100644","b_mode":"100644",` +
+		`"new_file":false,"renamed_file":false,"deleted_file":false,"diff":%q}`
+	path := fmt.Sprintf("src/part%d/file%d.go", i%40, i)
+	return fmt.Appendf(nil, file, path, "@@ -10,20 +10,20 @@\n"+strings.Repeat(change, 10))
 }
 
 func fixed(answer []byte) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = w.Write(answer)
+	}
+}
+
+// accepting reads the whole request first.
+func accepting(answer []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		fixed(answer)(w, r)
 	}
 }
 
@@ -89,7 +105,9 @@ func listOf(total int, item func(int) []byte) http.HandlerFunc {
 			answer = fmt.Appendf(nil, "[%s]", bytes.Join(items, []byte(",")))
 			built.Store([2]int{page, size}, answer)
 		}
-		for name, value := range map[string]int{"X-Page": page, "X-Per-Page": size, "X-Total": total, "X-Total-Pages": (total + size - 1) / size} {
+		for name, value := range map[string]int{
+			"X-Page": page, "X-Per-Page": size, "X-Total": total, "X-Total-Pages": (total + size - 1) / size,
+		} {
 			w.Header().Set(name, strconv.Itoa(value))
 		}
 		if page*size < total {

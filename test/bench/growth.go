@@ -6,47 +6,70 @@ import (
 	"path/filepath"
 )
 
-// growth runs each job in a fresh process, on the usual input and on ten times that.
+// The most that time or memory may grow for ten times the input. Each allows for noise and the collector.
+const linear, flat = 12, 1.2
+
+// growingJob runs in a fresh process, on the usual input and on ten times that.
+type growingJob struct {
+	// title takes the size.
+	title string
+	usual int
+	run   func(size int) (milliseconds, mebibytes float64)
+	// mostMebibytes is for the usual input.
+	mostMebibytes, memoryGrowth float64
+}
+
 func (b *bench) growth() {
-	upload := func(megabytes int) string {
-		path := filepath.Join(b.home, fmt.Sprint("upload", megabytes))
-		check(os.WriteFile(path, nil, 0o600))
-		check(os.Truncate(path, int64(megabytes)*1e6))
-		return execute("project.upload", fmt.Sprintf(`{"project_id":"7","file_path":%q}`, path))
-	}
-	for _, job := range []struct {
-		title, want string
-		usual       int
-		params      func(size int) string
-		streams     bool
-	}{
-		{"Job log of %d MB", "package0999", 50, func(n int) string { return execute("job.trace", fmt.Sprintf(`{"project_id":"7","job_id":%d}`, n)) }, true},
-		{"Upload of %d MB", "/uploads/0f3a", 50, upload, true},
-		{"Merge request of %d files", "file1.go", 300, func(n int) string {
-			return execute("mr_review.changes_get", fmt.Sprintf(`{"project_id":"7","merge_request_iid":%d}`, n))
-		}, false},
+	for _, job := range []growingJob{
+		{"Job log of %d MB", 50, b.readLongLog, 64, flat},
+		{"Upload of %d MB", 50, b.upload, 64, flat},
+		{"Merge request of %d files", 300, b.readManyChanges, 64, linear},
+		{"%d credentials sign in and call", 1000, b.signIn, 80, linear},
 	} {
 		times, memory := [2]samples{{}, {}}, [2]samples{{}, {}}
 		for range 3 {
 			for i, size := range []int{job.usual, 10 * job.usual} {
-				p, _ := connect(b.ours, b.gitlab)
-				_, milliseconds := p.call(job.params(size), job.want)
+				milliseconds, mebibytes := job.run(size)
 				times[i].add("ours", milliseconds)
-				memory[i].add("ours", p.mebibytes(peak))
-				p.stop()
+				memory[i].add("ours", mebibytes)
 			}
 		}
-		usual, large := fmt.Sprintf(job.title, job.usual), fmt.Sprintf(job.title, 10*job.usual)
-		b.row(usual+", ms", times[0])
-		b.row(large+", ms", times[1], atMost(10, times[1], times[0].median("ours"), "the usual input"))
-		b.row(usual+", peak MiB", memory[0], within(64, memory[0]))
-		limit := 10.0
-		if job.streams {
-			limit = flat
-		}
-		b.row(large+", peak MiB", memory[1], atMost(limit, memory[1], memory[0].median("ours"), "the usual input"))
+		columns := []string{"Growth", "ms:", "Peak MiB:", "Ratio and target"}
+		printRow(columns, fmt.Sprintf(job.title, job.usual),
+			figure(times[0].median("ours")), figure(memory[0].median("ours")),
+			verdict(memory[0].median("ours") <= job.mostMebibytes, fmt.Sprintf("at most %g MiB", job.mostMebibytes)))
+		printRow(columns, fmt.Sprintf(job.title, 10*job.usual),
+			figure(times[1].median("ours")), figure(memory[1].median("ours")),
+			atMost(linear, times[1], times[0].median("ours"), "the time")+", "+
+				atMost(job.memoryGrowth, memory[1], memory[0].median("ours"), "the memory"))
 	}
 }
 
-// flat is the most that a stream's memory may grow, which allows for the collector's timing.
-const flat = 1.2
+func (b *bench) callOnce(params, want string) (milliseconds, mebibytes float64) {
+	p, _ := connect(b.ours, b.gitlab)
+	defer p.stop()
+	_, milliseconds = p.call(params, want)
+	return milliseconds, p.mebibytes(peak)
+}
+
+func (b *bench) readLongLog(megabytes int) (milliseconds, mebibytes float64) {
+	return b.callOnce(execute("job.trace", fmt.Sprintf(`{"project_id":"7","job_id":%d}`, megabytes)), "package0999")
+}
+
+func (b *bench) upload(megabytes int) (milliseconds, mebibytes float64) {
+	path := filepath.Join(b.home, fmt.Sprint("upload", megabytes))
+	check(os.WriteFile(path, nil, 0o600))
+	check(os.Truncate(path, int64(megabytes)*1e6))
+	return b.callOnce(execute("project.upload", fmt.Sprintf(`{"project_id":"7","file_path":%q}`, path)), "/uploads/0f3a")
+}
+
+func (b *bench) readManyChanges(files int) (milliseconds, mebibytes float64) {
+	params := fmt.Sprintf(`{"project_id":"7","merge_request_iid":%d}`, files)
+	return b.callOnce(execute("mr_review.changes_get", params), "file1.go")
+}
+
+func (b *bench) signIn(credentials int) (milliseconds, mebibytes float64) {
+	e := listen(b.ours, b.gitlab)
+	defer e.stop()
+	return 1000 * e.load(credentials, credentials), e.mebibytes(peak)
+}

@@ -79,7 +79,7 @@ func (s *script) do(params string) action.JSON {
 // askZereight calls one of its tools. The lean one also gets the JMESPath, which picks what the job needs.
 func (s *script) askZereight(name string, arguments action.JSON, jmespath string) action.JSON {
 	if s.name == leanZereightName && jmespath != "" {
-		arguments = arguments.With("jmespath", jmespath).With("summary", nil)
+		arguments = arguments.With("jmespath", jmespath)
 	}
 	return s.do(tool(name, string(arguments)))
 }

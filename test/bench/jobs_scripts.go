@@ -24,7 +24,7 @@ var childPipelineCause = wholeJob{
 		failed := shop.With("scope", "failed")
 		newest := shop.With("merge_request_iid", "8").With("per_page", 1)
 		parent := s.askZereight("list_merge_request_pipelines", newest, ids).Str("0.id")
-		triggers := s.askZereight("list_pipeline_trigger_jobs", failed.With("pipeline_id", parent).With("summary", false),
+		triggers := s.askZereight("list_pipeline_trigger_jobs", failed.With("pipeline_id", parent),
 			"[].{downstream_pipeline:{id:downstream_pipeline.id}}")
 		child := triggers.Str("0.downstream_pipeline.id")
 		job := s.askZereight("list_pipeline_jobs", failed.With("pipeline_id", child), "[].{id:id,name:name}")
@@ -114,6 +114,7 @@ var timeToMerge = wholeJob{
 		for page := 1; read == 100*(page-1); page++ {
 			dates := s.askZereight("list_group_merge_requests", list.With("page", page), "[].[created_at,merged_at]")
 			read += len(dates.Items(""))
+			s.require(dates.Has("0.1") || dates.Has("0.merged_at"), "the dates are missing")
 		}
 		s.require(read == s.merged(), "%d merge requests were read", read)
 	},

@@ -23,12 +23,14 @@ type part struct {
 // parts are in the order of docs/benchmarks.md.
 var parts = []part{
 	{"jobs", (*bench).wholeJobs},
+	{"group", (*bench).groupJobs},
 	{"trips", (*bench).roundTrips},
 	{"logs", (*bench).logScores},
 	{"start", (*bench).startUp},
 	{"calls", (*bench).calls},
 	{"http", (*bench).overHTTP},
 	{"growth", (*bench).growth},
+	{"greedy", (*bench).greedy},
 }
 
 type bench struct {

@@ -90,7 +90,7 @@ var tripJobs = []tripJob{{
 }, {
 	title: "Read its changes", want: "Discount_codes",
 	call:  inShop("mr_review.changes_get", `"merge_request_iid":8`),
-	chain: chain("all at once"),
+	chain: chain("its head, first, so that no later push counts as read", "the diffs"),
 }, {
 	title: "What changed since my review, across a rebase", want: "Only what changed since your review",
 	call:  inShop("mr_review.changes_get", `"merge_request_iid":8,"since":"my_last_review"`),

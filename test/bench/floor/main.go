@@ -41,7 +41,9 @@ func main() {
 	server := mcp.NewServer(&mcp.Implementation{Name: "floor", Version: "1"}, nil)
 	mcp.AddTool(server, &mcp.Tool{Name: "get", Description: "GET a path of GitLab's API"}, get)
 	if len(os.Args) > 1 {
-		log.Fatal(http.ListenAndServe(os.Args[1], mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})))
+		only := func(*http.Request) *mcp.Server { return server }
+		handler := mcp.NewStreamableHTTPHandler(only, &mcp.StreamableHTTPOptions{Stateless: true})
+		log.Fatal(http.ListenAndServe(os.Args[1], handler))
 	}
 	if err := server.Run(context.Background(), &mcp.StdioTransport{}); err != nil {
 		log.Fatal(err)
