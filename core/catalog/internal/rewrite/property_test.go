@@ -133,7 +133,8 @@ func TestReadChangeAndWriteBack(t *testing.T) {
 	for _, w := range writers {
 		s := newStore(t, w.field, budget)
 		sent, refused := 0, 0
-		for range 60 {
+		// Where most texts are rightly refused, it takes more rounds to see some sent.
+		for round := 0; round < 60 || sent < 5 && round < 300; round++ {
 			stored := storages[0]
 			if w.isFile && r.IntN(3) > 0 {
 				stored = storages[r.IntN(len(storages))]
