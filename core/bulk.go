@@ -166,8 +166,6 @@ func (b *bulk) project(entry *Entry, done outcome, value action.JSON, also []str
 type answer struct {
 	outcome
 	err error
-	// part is the masked value before the view, if its text was cut.
-	part action.JSON
 }
 
 // answerOf performs a target's run, and keeps only what the result shows of it.
@@ -176,16 +174,12 @@ func (b *bulk) answerOf(ctx context.Context, r *run) answer {
 	defer account.Drop()
 	defer b.timeRun()()
 	done, err := r.perform(ctx)
-	var part action.JSON
 	if out := &done.output; err == nil && out.Value != "" {
-		if out.Continue != nil {
-			part = done.masker.Apply(out.Value)
-		}
 		shown, notices := b.project(r.top, done, out.Value, nil)
 		out.Value, out.Notices = shown, append(out.Notices, notices...)
 		b.kept.Add(int64(len(shown)))
 	}
-	return answer{done, err, part}
+	return answer{done, err}
 }
 
 // named puts a target's name at the start of its row. To-dos and tags have a target of their own.

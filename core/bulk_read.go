@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/each"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/parallel"
 )
@@ -41,7 +40,6 @@ func (b *bulk) read(ctx context.Context, entry *Entry, args bulkArgs, targets []
 		}
 		if !shown.IsArray() {
 			if out.Continue != nil {
-				content.RememberCut(b.session.memory.Set, a.part)
 				shown = shown.With("continue_with", out.Continue)
 				cut = append(cut, target{Target: each.Target{Args: targets[i].Args.With(out.Continue)}})
 			}

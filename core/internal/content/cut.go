@@ -75,6 +75,3 @@ func GuardCut(env action.Env, object action.JSON, field, text string, takesEdits
 	}
 	return env.Consent(Dropping("the "+field, "Join all the parts first"))
 }
-
-// RememberCut does nothing: see Query.Memory.
-func RememberCut(func(key, value string), action.JSON) {}

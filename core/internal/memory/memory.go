@@ -35,6 +35,3 @@ func (r *Recent) Recall(key string) string {
 	}
 	return r.older[key]
 }
-
-// Set is Remember.
-func (r *Recent) Set(key, value string) { r.Remember(key, value) }
