@@ -57,7 +57,8 @@ func allFields(selections ast.SelectionSet) (fields []*ast.Field) {
 func checkMaskable(fields []*ast.Field) error {
 	named := map[string]bool{}
 	for _, field := range fields {
-		if named[field.Name] = true; len(field.SelectionSet) == 0 && field.Alias != field.Name {
+		named[field.Name] = true
+		if len(field.SelectionSet) == 0 && field.Alias != field.Name {
 			return core.Errorf(core.Invalid, "Remove the alias from %.60s. Secrets are masked by field name, "+
 				"so only a field that has a selection may take an alias.", field.Name)
 		}

@@ -35,7 +35,9 @@ func setUp(t testing.TB, options core.Options, body string, headers ...string) f
 	f.rest.DoFunc = func(context.Context, *core.Request) (*core.Response, error) {
 		return coretest.Respond(200, body, headers...), nil
 	}
-	f.session = engine.NewSession(core.Connection{URL: "https://gitlab.example.com/git", REST: f.rest, GraphQL: f.graphQL})
+	f.session = engine.NewSession(core.Connection{
+		URL: "https://gitlab.example.com/git", REST: f.rest, GraphQL: f.graphQL,
+	})
 	return f
 }
 
@@ -59,33 +61,67 @@ func TestGetTakesAddressesAsPeopleWriteThem(t *testing.T) {
 			t.Fatalf("%v: %v", args, err)
 		}
 		sent := f.rest.Requests()[0]
-		if got := sent.Method + " " + sent.Path + "?" + sent.Query.Encode(); got != want || result.Value.Int("pagination.next_page") != 3 {
+		got := sent.Method + " " + sent.Path + "?" + sent.Query.Encode()
+		if got != want || result.Value.Int("pagination.next_page") != 3 {
 			t.Errorf("%v sent %s and gave %s", args, got, result.Value)
 		}
 	}
 }
 
 var refusedPaths = []string{
-	"/", "/projects//5", "/projects/../users", "/projects/%2e%2E/users", "/projects/%252e%252e%2Fusers", `/projects\..\users`, "/projects/%zz",
-	"https://elsewhere.example.com/api/v4/user", "//elsewhere.example.com/user", "https://gitlab.example.com/git/acme/shop",
-	"/projects/5/terraform/state/prod", "/projects/5/Terraform/%73tate/prod/versions/1", "/projects/5/terraform%2Fstate%2Fprod", "/projects/5/terraform%252Fstate/a%25zz",
-	"/projects/5/secure_files/1/download", "/projects/acme%2Fshop/secure_files/1/%64ownload.json", "/internal/check",
-	"/user?sudo=root", "/user?%73udo[]=root", "/user?[sudo]=root", "/user?private_token=x", "/user?access_token=x", "/job?JOB_TOKEN=x", "/user?a=1;sudo=root",
+	// Malformed, or leading upwards.
+	"/",
+	"/projects//5",
+	"/projects/../users",
+	"/projects/%2e%2E/users",
+	"/projects/%252e%252e%2Fusers",
+	`/projects\..\users`,
+	"/projects/%zz",
+	// Not this API.
+	"https://elsewhere.example.com/api/v4/user",
+	"//elsewhere.example.com/user",
+	"https://gitlab.example.com/git/acme/shop",
+	// Answers that cannot be masked.
+	"/projects/5/terraform/state/prod",
+	"/projects/5/Terraform/%73tate/prod/versions/1",
+	"/projects/5/terraform%2Fstate%2Fprod",
+	"/projects/5/terraform%252Fstate/a%25zz",
+	"/projects/5/secure_files/1/download",
+	"/projects/acme%2Fshop/secure_files/1/%64ownload.json",
+	"/internal/check",
+	// Another credential.
+	"/user?sudo=root",
+	"/user?%73udo[]=root",
+	"/user?[sudo]=root",
+	"/user?private_token=x",
+	"/user?access_token=x",
+	"/job?JOB_TOKEN=x",
+	"/user?a=1;sudo=root",
 }
 
 func TestGetRefuses(t *testing.T) {
 	f := setUp(t, core.Options{}, `{}`)
-	all := []action.Args{{"path": "/user", "query": action.Args{"sudo": "root"}}, {"path": "/user", "query.access_token": "x"}}
+	all := []action.Args{
+		{"path": "/user", "query": action.Args{"sudo": "root"}},
+		{"path": "/user", "query.access_token": "x"},
+	}
 	for _, path := range refusedPaths {
 		all = append(all, action.Args{"path": path})
 	}
 	for _, args := range all {
 		before := f.sent()
-		if _, err := f.call(apiGet, args); f.sent() > before || core.ErrorCode(err) != core.Invalid && core.ErrorCode(err) != core.Withheld {
+		_, err := f.call(apiGet, args)
+		refused := core.ErrorCode(err) == core.Invalid || core.ErrorCode(err) == core.Withheld
+		if !refused || f.sent() > before {
 			t.Errorf("%v: %v", args, err)
 		}
 	}
-	for _, path := range []string{"/projects/5/terraform/state_protection_rules", "/projects/5/secure_files/1", "/projects/5/repository/tree?page_token=a", "/projects/5/repository/files/100%25.txt"} {
+	for _, path := range []string{
+		"/projects/5/terraform/state_protection_rules",
+		"/projects/5/secure_files/1",
+		"/projects/5/repository/tree?page_token=a",
+		"/projects/5/repository/files/100%25.txt",
+	} {
 		if _, err := f.call(apiGet, action.Args{"path": path}); err != nil {
 			t.Errorf("%s: %v", path, err)
 		}
@@ -101,11 +137,13 @@ func FuzzGetSendsOnlyHarmlessRequests(f *testing.F) {
 	f.Fuzz(func(t *testing.T, address string) {
 		rest := &coretest.REST{}
 		session := gitlab.session.Engine().NewSession(core.Connection{URL: "https://gitlab.example.com", REST: rest})
-		if _, err := session.Call(t.Context(), core.Call{Action: apiGet, Args: action.Args{"path": address}}); core.ErrorCode(err) == core.Internal {
+		_, err := session.Call(t.Context(), core.Call{Action: apiGet, Args: action.Args{"path": address}})
+		if core.ErrorCode(err) == core.Internal {
 			t.Fatal(err)
 		}
 		for _, sent := range rest.Requests() {
-			if path, err := url.PathUnescape(sent.Path); err != nil || sent.Method != "GET" || harmful.MatchString(path) || sent.Query.Has("sudo") {
+			path, err := url.PathUnescape(sent.Path)
+			if err != nil || sent.Method != "GET" || harmful.MatchString(path) || sent.Query.Has("sudo") {
 				t.Errorf("%q sent %+v", address, sent)
 			}
 		}
@@ -113,7 +151,8 @@ func FuzzGetSendsOnlyHarmlessRequests(f *testing.F) {
 }
 
 func TestQueryGoesAsItIs(t *testing.T) {
-	const query = "# mutation\nquery Two($path: ID!) { a: project(fullPath: $path) { ...P } } fragment P on Project { name: name }"
+	const query = "# mutation\nquery Two($path: ID!) { a: project(fullPath: $path) { ...P } } " +
+		"fragment P on Project { name: name }"
 	f := setUp(t, core.Options{ReadOnly: true}, `{"data":{"a":{"name":"Shop"}}}`)
 	result, err := f.call(graphQLQuery, action.Args{"query": query, "variables": `{"path":"acme/shop"}`})
 	if err != nil {
@@ -128,12 +167,22 @@ func TestQueryGoesAsItIs(t *testing.T) {
 func TestQueryRefuses(t *testing.T) {
 	f := setUp(t, core.Options{}, `{"data":{}}`)
 	for _, query := range []string{
-		"mutation { echoCreate(input: {}) { errors } }", "\ufeff,# query\r mutation{a}", "subscription { a }", "query A { a } mutation B { b }", "{ a } { b }",
-		"fragment F on Query { a }", "{ a", `[{"query":"{a}"}]`, strings.Repeat("{a", 50_000),
+		"mutation { echoCreate(input: {}) { errors } }",
+		"\ufeff,# query\r mutation{a}",
+		"subscription { a }",
+		"query A { a } mutation B { b }",
+		"{ a } { b }",
+		"fragment F on Query { a }",
+		"{ a",
+		`[{"query":"{a}"}]`,
+		strings.Repeat("{a", 50_000),
 		`{ project { a: webhook(id: "1") { ...F } } } fragment F on ProjectHook { url }`,
-		"{ project { triggers { nodes { name: token } } } }", "{ ... { ... on Query { a { v: value } } } }", "{ ...F } fragment F on Query { v: value }",
+		"{ project { triggers { nodes { name: token } } } }",
+		"{ ... { ... on Query { a { v: value } } } }",
+		"{ ...F } fragment F on Query { v: value }",
 	} {
-		if _, err := f.call(graphQLQuery, action.Args{"query": query}); core.ErrorCode(err) != core.Invalid || f.sent() > 0 {
+		_, err := f.call(graphQLQuery, action.Args{"query": query})
+		if core.ErrorCode(err) != core.Invalid || f.sent() > 0 {
 			t.Fatalf("%.80q: %v", query, err)
 		}
 	}
@@ -145,11 +194,32 @@ func TestSecretsStayMasked(t *testing.T) {
 		args     action.Args
 		headers  []string
 	}{
-		{id: apiGet, body: `[{"key":"A","value":"hunter2"}]`, args: action.Args{"path": "/projects/5/variables", "fields": "value"}},
-		{id: apiGet, body: `{"runners_token":"hunter2"}`, args: action.Args{"path": "/projects/5"}},
-		{id: apiGet, body: `{:key=>"A", :value=>"hunter2"}`, args: action.Args{"path": "/projects/5/variables/A.txt"}, headers: []string{"content-type", "text/plain"}},
-		{id: graphQLQuery, body: `{"data":{"v":{"nodes":[{"value":"hunter2"}]}}}`, args: action.Args{"query": "{ v: ciVariables { nodes { value } } }"}},
-		{id: graphQLQuery, body: `{"data":{"d":{"verificationToken":"hunter2"}}}`, args: action.Args{"query": "{ d { verificationToken } }"}},
+		{
+			id:   apiGet,
+			body: `[{"key":"A","value":"hunter2"}]`,
+			args: action.Args{"path": "/projects/5/variables", "fields": "value"},
+		},
+		{
+			id:   apiGet,
+			body: `{"runners_token":"hunter2"}`,
+			args: action.Args{"path": "/projects/5"},
+		},
+		{
+			id:      apiGet,
+			body:    `{:key=>"A", :value=>"hunter2"}`,
+			args:    action.Args{"path": "/projects/5/variables/A.txt"},
+			headers: []string{"content-type", "text/plain"},
+		},
+		{
+			id:   graphQLQuery,
+			body: `{"data":{"v":{"nodes":[{"value":"hunter2"}]}}}`,
+			args: action.Args{"query": "{ v: ciVariables { nodes { value } } }"},
+		},
+		{
+			id:   graphQLQuery,
+			body: `{"data":{"d":{"verificationToken":"hunter2"}}}`,
+			args: action.Args{"query": "{ d { verificationToken } }"},
+		},
 	} {
 		result, err := setUp(t, core.Options{}, c.body, c.headers...).call(c.id, c.args)
 		shown := ""
@@ -165,11 +235,17 @@ func TestSecretsStayMasked(t *testing.T) {
 }
 
 func TestResultsKeepToTheBudget(t *testing.T) {
-	f := setUp(t, core.Options{MaxResultBytes: 3000}, `{"data":{"a":{"nodes":[`+strings.Repeat(`{"name":"a long enough name"},`, 999)+`{}]}}}`)
-	for id, args := range map[string]action.Args{apiGet: {"path": "/things"}, graphQLQuery: {"query": "{ a { nodes { name } } }"}} {
+	const budget = 3000
+	nodes := strings.Repeat(`{"name":"a long enough name"},`, 999) + "{}"
+	f := setUp(t, core.Options{MaxResultBytes: budget}, `{"data":{"a":{"nodes":[`+nodes+`]}}}`)
+	calls := map[string]action.Args{apiGet: {"path": "/things"}, graphQLQuery: {"query": "{ a { nodes { name } } }"}}
+	for id, args := range calls {
 		result, err := f.call(id, args)
-		if err != nil || len(result.Value) > 3000 || len(result.Text) > 3000 || !strings.Contains(result.Text, "continue_from") {
-			t.Errorf("%s: %+v, %v", id, result, err)
+		if err != nil {
+			t.Fatalf("%s: %v", id, err)
+		}
+		if max(len(result.Value), len(result.Text)) > budget || !strings.Contains(result.Text, "continue_from") {
+			t.Errorf("%s: %+v", id, result)
 		}
 	}
 }
@@ -177,7 +253,8 @@ func TestResultsKeepToTheBudget(t *testing.T) {
 func TestTheOperatorsListsWithholdBoth(t *testing.T) {
 	for _, options := range []core.Options{{Exclude: []string{"issue.delete"}}, {AllowedNamespaces: []string{"acme"}}} {
 		f := setUp(t, options, `{}`)
-		for id, args := range map[string]action.Args{apiGet: {"path": "/projects/acme%2Fshop"}, graphQLQuery: {"query": "{ a }"}} {
+		calls := map[string]action.Args{apiGet: {"path": "/projects/acme%2Fshop"}, graphQLQuery: {"query": "{ a }"}}
+		for id, args := range calls {
 			if _, err := f.call(id, args); core.ErrorCode(err) != core.Withheld || f.sent() > 0 {
 				t.Errorf("%s under %+v: %v", id, options, err)
 			}

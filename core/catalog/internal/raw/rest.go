@@ -62,7 +62,8 @@ func isConverted(file action.JSON) bool {
 	if file.Str("encoding") != "base64" || !file.Has("size") || !file.Has("content") {
 		return false
 	}
-	return base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(file.Str("content"), "="))) != file.Int("size")
+	unpadded := strings.TrimRight(file.Str("content"), "=")
+	return base64.RawStdEncoding.DecodedLen(len(unpadded)) != file.Int("size")
 }
 
 // parseAddress returns the decoded segments below /api/v4, and the query, of a
