@@ -111,7 +111,7 @@ func poll(
 		switch value, err := look(); {
 		case err == nil:
 			out = action.Output{Value: value}
-		case out.Value != "" && ctx.Err() == nil && passing(err):
+		case out.Value != "" && ctx.Err() == nil && isTemporary(err):
 			pause = max(pause, workflow.Failure(err).RetryAfter)
 			out.Notices = []string{"The last poll failed, so the status may be out of date."}
 		default:
@@ -149,7 +149,7 @@ func ended(out action.Output, waited time.Duration) action.Output {
 	return out
 }
 
-// passing reports whether a later request may well succeed.
-func passing(err error) bool {
+// isTemporary reports whether a later request may well succeed.
+func isTemporary(err error) bool {
 	return slices.Contains([]core.Code{core.Unavailable, core.Timeout, core.RateLimited}, core.ErrorCode(err))
 }

@@ -113,15 +113,15 @@ func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 // spread cools a line for each hotter one nearby, so that one loud passage
 // cannot take all the room.
 func spread(entries []entry) {
-	const reach, cooling = 15, 0.93
+	const radius, cooling = 15, 0.93
 	heats := make([]float64, len(entries))
 	for i := range entries {
 		heats[i] = entries[i].heat
 	}
 	for i := range entries {
-		for j := max(0, i-reach); j < min(len(entries), i+reach+1); j++ {
+		for j := max(0, i-radius); j < min(len(entries), i+radius+1); j++ {
 			distance := entries[j].index - entries[i].index
-			if heats[j] > heats[i] && max(distance, -distance) <= reach {
+			if heats[j] > heats[i] && max(distance, -distance) <= radius {
 				entries[i].heat *= cooling
 			}
 		}

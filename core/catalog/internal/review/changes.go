@@ -180,7 +180,10 @@ func filePages(ctx context.Context, env action.Env, args action.Args) (action.Ou
 	if !args.Has("page") && !args.Has("per_page") {
 		return workflow.Pages(ctx, env, "", args.With(action.Args{"per_page": filesPerPage}), maxFilePages)
 	}
-	page, wanted := max(args.Int("page"), 1), cmp.Or(min(max(args.Int("per_page"), 0), 100), filesPerPage)
+	page, wanted := max(args.Int("page"), 1), min(args.Int("per_page"), 100)
+	if wanted <= 0 {
+		wanted = filesPerPage
+	}
 	parts := (wanted + filesPerPage - 1) / filesPerPage
 	args = args.With(action.Args{"per_page": wanted / parts})
 	if page > 1 {

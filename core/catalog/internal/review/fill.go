@@ -33,9 +33,7 @@ func (c *changes) fill(rows []fileRow, offset, room int) int {
 				continue
 			}
 			if at == offset { // one line that is longer than a whole result
-				const cut = " [line cut]\n"
-				end := max(len(text)+room-2*len(cut), min(len(text)-1, 80))
-				diff.WriteString(strings.ToValidUTF8(text[:end], "") + cut)
+				diff.WriteString(shorten(text, -room))
 				at++
 			}
 			if len(c.Diffs) > 0 || diff.Len() == 0 {
@@ -47,6 +45,15 @@ func (c *changes) fill(rows []fileRow, offset, room int) int {
 		c.Diffs = append(c.Diffs, fileDiff{row.Path, diff.String()})
 	}
 	return 0
+}
+
+// shorten takes excess bytes off a line, but always keeps its start.
+func shorten(line string, excess int) string {
+	const mark, leastKept = " [line cut]\n", 80
+	line = strings.TrimSuffix(line, "\n")
+	fits := len(line) - excess - size(mark)
+	kept := min(max(fits, leastKept), len(line))
+	return strings.ToValidUTF8(line[:kept], "") + mark
 }
 
 // size counts bytes as they are sent, which is with HTML escaping.
