@@ -231,7 +231,7 @@ func TestEachCallEndsAloneAndMakesOneEvent(t *testing.T) {
 		want := []string{
 			"sample.panic internal 0s c1", "sample.stuck timeout 5s c1", "sample.stuck cancelled 1s c1",
 			" unknown_action 0s c1",
-			" rate_limited 0s c1", " rate_limited 0s c1", "issue.create ok 0s c1",
+			" rate_limited 250ms c1", " rate_limited 250ms c1", "issue.create ok 0s c1",
 		}
 		if !slices.Equal(events, want) || len(w.gitlab.writes()) != 1 {
 			t.Errorf("events %q, want %q and one write", events, want)

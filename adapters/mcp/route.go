@@ -22,6 +22,10 @@ const (
 	firstModern = "2026-07-28"
 )
 
+// refusalPause delays the answer to a call that is over the rate limit. Reading
+// a call takes work too, and a caller that tries again at once would have no limit on that.
+const refusalPause = 250 * time.Millisecond
+
 // private is the cache hint of whatever may depend on the token.
 var private = sdk.Cacheable{CacheScope: "private"}
 
@@ -128,6 +132,10 @@ func (s *Server) answer(ctx context.Context, route route, r *request) (result sd
 	}
 	if r.Throttle != nil {
 		if wait := r.Throttle(); wait > 0 {
+			select {
+			case <-time.After(refusalPause):
+			case <-ctx.Done():
+			}
 			return nil, core.Errorf(core.RateLimited, "This credential is over the server's rate limit "+
 				"(GITLAB_MCP_RATE_LIMIT_RPS). Nothing was sent. Try again in %s.",
 				(wait + time.Second - 1).Truncate(time.Second))
