@@ -10,6 +10,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/reference"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/search"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/spelling"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/view"
 )
@@ -21,6 +22,10 @@ const (
 	// usualFindBytes is the size up to which further matches get their schema.
 	// An answer travels twice, as text and as a value.
 	usualFindBytes = 2800
+
+	noMatchNotice = "No action matches. Name a thing and a verb, such as: list merge requests."
+	bulkNotice    = "scan and each answer this in one call. Add the names and dates that you mean, as params " +
+		`or in scan.where, such as "created_at > 7 days ago".`
 )
 
 type match struct {
@@ -79,57 +84,85 @@ func (s *Session) Search(ctx context.Context, q Query) (result *Result, err erro
 	if s.conn.Demo {
 		found.Notices = append(found.Notices, view.DemoNotice)
 	}
-	sentence, name, pasted, err := s.splitReference(query)
+	asked, err := s.splitReference(query)
 	if err != nil {
 		found.Notices = append(found.Notices, fmt.Sprintf("The URL was left aside: %v.", err))
 	}
-	var entries []*Entry
-	for _, id := range s.engine.rank(sentence, cmp.Or(name, pasted.Action), limit) {
+	wish := s.engine.index().Wish(asked.sentence)
+	for _, id := range s.engine.rank(asked.sentence, cmp.Or(asked.name, asked.pasted.Action), limit) {
 		entry := s.engine.byName[id]
-		m := s.match(ctx, entry, pasted)
+		m := s.match(ctx, entry, asked.pasted)
+		if ready := wish.Ready(search.Call{Action: id, Params: m.Example.Params, Paged: isPaged(entry)}); ready != nil {
+			m.Example.Params = ready
+		}
 		if q.ToolFor != nil {
 			m.Tool = q.ToolFor(entry)
 		}
-		entries, found.Results = append(entries, entry), append(found.Results, m)
+		found.Results = append(found.Results, m)
+	}
+	if slices.ContainsFunc(found.Results, match.isBulk) {
+		found.Notices = append(found.Notices, bulkNotice)
 	}
 	if here, ok := locate(ctx, s.conn.Checkout); ok && s.engine.options.DefaultProject == "" {
-		found.Notices = append(found.Notices, "Without project_id, a call goes to the checkout's project, "+here.Project+".")
+		notice := "Without project_id, a call goes to the checkout's project, " + here.Project + "."
+		found.Notices = append(found.Notices, notice)
 	}
-	size, budget := func() int { return len(action.Marshal(found)) }, s.engine.options.MaxResultBytes*9/10
-	for size() > budget && len(found.Results) > 1 {
-		found.Results = found.Results[:len(found.Results)-1]
-	}
-	for i := range found.Results {
-		if i > 0 {
-			budget = min(budget, usualFindBytes)
-		}
-		if schema := entries[i].Schema(); size()+len(schema) <= budget {
-			found.Results[i].InputSchema = schema
-		}
-	}
+	s.engine.fitMatches(&found)
 	if found.Count = len(found.Results); found.Count == 0 {
-		found.Notices = append(found.Notices, "No action matches. Name a thing and a verb, such as: list merge requests.")
+		found.Notices = append(found.Notices, noMatchNotice)
 	}
 	return &Result{Value: action.Marshal(found), Text: found.markdown(), Shape: List}, nil
 }
 
+func isPaged(entry *Entry) bool {
+	return entry.Kind == action.Read && entry.spec().Find("per_page") != nil
+}
+
+func (m match) isBulk() bool { return m.Example.Params.Has("scan") || m.Example.Params.Has("each") }
+
+// fitMatches drops the matches that are over the size limit, and adds the schemas that there is room for.
+func (e *Engine) fitMatches(found *matches) {
+	size, budget := func() int { return len(action.Marshal(found)) }, e.options.MaxResultBytes*9/10
+	for size() > budget && len(found.Results) > 1 {
+		found.Results = found.Results[:len(found.Results)-1]
+	}
+	for i, m := range found.Results {
+		if i > 0 {
+			budget = min(budget, usualFindBytes)
+		}
+		if schema := e.byName[m.ID].Schema(); size()+len(schema) <= budget {
+			found.Results[i].InputSchema = schema
+		}
+	}
+}
+
+// splitQuery is a query without its URL or reference.
+type splitQuery struct {
+	// The sentence has the sort of thing in the reference's place, and the name has nothing.
+	sentence, name string
+	pasted         reference.Reference
+}
+
 // splitReference takes a URL or a reference such as acme/shop!8 out of a query.
-// The sentence has the sort of thing in its place, and the name has nothing.
-func (s *Session) splitReference(query string) (sentence, name string, pasted reference.Reference, err error) {
+func (s *Session) splitReference(query string) (split splitQuery, err error) {
+	var sentence, name []string
 	for word := range strings.FieldsSeq(query) {
 		bare := strings.Trim(word, "\"'`(),.?")
 		if short, ok := reference.Short(bare); ok {
-			pasted = short
+			split.pasted = short
 		} else if reference.IsURL(bare) {
-			pasted, err = reference.URL(bare, s.conn.URL)
+			split.pasted, err = reference.URL(bare, s.conn.URL)
 		} else {
-			sentence, name = sentence+" "+word, name+" "+bare
+			sentence, name = append(sentence, word), append(name, bare)
 			continue
 		}
-		domain, verb, _ := strings.Cut(pasted.Action, ".")
-		sentence += " this " + domain + " " + verb[:max(0, strings.LastIndex(verb, "_"))] // "repository file", of repository.file_get
+		domain, verb, _ := strings.Cut(split.pasted.Action, ".")
+		part := verb[:max(0, strings.LastIndex(verb, "_"))] // "file", of repository.file_get
+		punctuation := word[len(strings.TrimRight(word, ",.?")):]
+		sentence = append(sentence, "somereference", domain, part+punctuation)
 	}
-	return strings.TrimSpace(sentence), strings.TrimSpace(name), pasted, err
+	split.sentence, split.name = strings.Join(sentence, " "), strings.Join(name, " ")
+	return split, err
 }
 
 // rank puts an action that is named outright first, then the matches of the sentence.
@@ -138,14 +171,16 @@ func (e *Engine) rank(sentence, name string, limit int) []string {
 	if !ok {
 		return e.index().Search(sentence, limit)
 	}
-	others := slices.DeleteFunc(e.index().Search(sentence, limit), func(id string) bool { return id == named.ID || id == named.AliasOf })
+	isNamed := func(id string) bool { return id == named.ID || id == named.AliasOf }
+	others := slices.DeleteFunc(e.index().Search(sentence, limit), isNamed)
 	return append([]string{named.ID}, others[:min(len(others), limit-1)]...)
 }
 
 func (s *Session) match(ctx context.Context, entry *Entry, pasted reference.Reference) match {
 	m := match{
 		ID: entry.ID, Description: entry.Summary, Destructive: entry.Kind == action.Destructive,
-		RequiredParams: []string{}, SchemaURI: "gitlab://tools/" + entry.ID, Example: example{entry.ID, entry.spec().Example(nil)},
+		RequiredParams: []string{}, SchemaURI: "gitlab://tools/" + entry.ID,
+		Example: example{entry.ID, entry.spec().Example(nil)},
 	}
 	for _, p := range entry.Params() {
 		if p.Required {

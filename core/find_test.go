@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -49,16 +50,68 @@ func TestFindPutsANamedActionFirst(t *testing.T) {
 	b.findsFirst("`Runner.Delete_Registered`", "runner.delete_registered")
 }
 
+// wordingsOf returns an action's ID as words, and the first clause of its summary.
+func wordingsOf(a action.Action) []string {
+	clause, _, _ := strings.Cut(strings.NewReplacer(":", ",", ".", ",", " and ", ",").Replace(a.Summary), ",")
+	return []string{strings.NewReplacer(".", " ", "_", " ").Replace(a.ID), clause}
+}
+
+// questionForms hold without a question mark, unless they have one.
+var questionForms = strings.Split("who can %s|who did %s|who was the last to %s|can I %s|can we %s|could Ana %s|"+
+	"should we %s|shall I %s|may I %s|will it %s|would that %s|did someone %s|didn't we %s|does it %s|do we %s|"+
+	"has anyone tried to %s|have you tried to %s|is it safe to %s|isn't it time to %s|was it right to %s|"+
+	"are we ready to %s|why did it %s|why can't I %s|when did we %s|where did they %s|which job will %s|"+
+	"what happens if we %s|what's needed to %s|how many times did we %s|how long does it take to %s|"+
+	"how often do we %s|if I %s, what happens|tell me who can %s|do you know who may %s|I wonder whether to %s|"+
+	"check whether to %s|hey, who can %s|median time to %s|%s?|%s yet?|ok to %s?|who can review and %s|"+
+	"quién puede %s|¿quién hizo %s?|¿cuándo se hizo %s?|cuántas veces %s|por qué %s|qué pasa si %s|"+
+	"puedo %s|se puede %s|debería %s|hay que %s|dime quién puede %s|¿%s?|¿es seguro %s", "|")
+
+func TestFindNeverAnswersAQuestionWithAWrite(t *testing.T) {
+	b := newBench(t, core.Options{})
+	subjects := []string{
+		"merge it", "delete the branch", "close the issue and delete it", "approve !8", "deploy to production",
+		"borrar la rama", "fusionar la solicitud de fusión", "cerrar la incidencia y asignarla",
+	}
+	check := func(form, subject string) {
+		query := fmt.Sprintf(form, subject)
+		for _, found := range b.find(query, 1) {
+			if entry, _ := b.session.Engine().Entry(found.id); entry.Kind != action.Read {
+				t.Errorf("%q puts %s first", query, found.id)
+			}
+		}
+	}
+	for _, form := range questionForms {
+		for _, subject := range subjects {
+			check(form, subject)
+		}
+	}
+	turn := 0
+	for _, entry := range b.session.Engine().Entries() {
+		if entry.Kind == action.Read {
+			continue
+		}
+		for _, subject := range wordingsOf(action.Action{ID: entry.ID, Summary: entry.Summary}) {
+			for range 3 {
+				check(questionForms[turn%len(questionForms)], subject)
+				turn++
+			}
+		}
+	}
+	if turn < 3000 {
+		t.Errorf("only %d questions were checked", turn)
+	}
+}
+
 func TestFindNeverAnswersALookWithDestruction(t *testing.T) {
 	b := newBench(t, core.Options{})
-	openings := []string{"show", "list", "who can", "can I", "what happens if we", "check whether to", "why did it", "muéstrame", "¿quién puede"}
+	openings := []string{"show", "list", "I want to see", "muéstrame"}
 	checked := 0
 	for _, a := range catalog.Actions() {
 		if !b.find(a.ID, 1)[0].destructive {
 			continue
 		}
-		clause, _, _ := strings.Cut(strings.NewReplacer(":", ",", ".", ",", " and ", ",").Replace(a.Summary), ",")
-		for _, subject := range []string{strings.NewReplacer(".", " ", "_", " ").Replace(a.ID), clause} {
+		for _, subject := range wordingsOf(a) {
 			for range 3 {
 				query := openings[checked%len(openings)] + " " + subject
 				if found := b.find(query, 1); len(found) > 0 && found[0].destructive {
@@ -81,8 +134,8 @@ func TestFindGivesAnAliasAndItsTargetOnePlace(t *testing.T) {
 			continue
 		}
 		for _, query := range []string{a.ID, a.AliasOf, a.Summary} {
-			both := slices.DeleteFunc(b.find(query, 50), func(f foundAction) bool { return f.id != a.ID && f.id != a.AliasOf })
-			if len(both) != 1 {
+			isOther := func(f foundAction) bool { return f.id != a.ID && f.id != a.AliasOf }
+			if both := slices.DeleteFunc(b.find(query, 50), isOther); len(both) != 1 {
 				t.Errorf("%q found %v, want one of %s and %s", query, both, a.ID, a.AliasOf)
 			}
 		}
@@ -92,11 +145,12 @@ func TestFindGivesAnAliasAndItsTargetOnePlace(t *testing.T) {
 func TestFindSearchesAnEmbeddersActionsAndNoExcludedOnes(t *testing.T) {
 	b := newBench(t, core.Options{Exclude: []string{"pipeline.diagnose"}},
 		action.Action{ID: "oncall.roster_get", Summary: "Show who carries the pager this week", Route: "GET /oncall"},
-		action.Action{ID: "merge_request.nudge", Summary: "Remind the reviewers of a merge request", Route: "POST /nudge"})
+		action.Action{ID: "merge_request.nudge", Summary: "Remind a merge request's reviewers", Route: "POST /nudge"})
 	b.findsFirst("who has the pager", "oncall.roster_get")
 	b.findsFirst("oncal roster", "oncall.roster_get")
 	b.findsFirst("nudge the PR reviewers", "merge_request.nudge")
-	if found := b.find("why did the pipeline fail", 50); len(found) == 0 || slices.Contains(found, foundAction{id: "pipeline.diagnose"}) {
+	found := b.find("why did the pipeline fail", 50)
+	if len(found) == 0 || slices.Contains(found, foundAction{id: "pipeline.diagnose"}) {
 		t.Errorf("found %v", found)
 	}
 }
@@ -132,7 +186,8 @@ func TestFindGivesWholeJobsToTheActionsThatDoThem(t *testing.T) {
 
 func TestAMisspeltActionSuggestsTheNearestFirst(t *testing.T) {
 	_, err := newBench(t, core.Options{}).session.Call(t.Context(), core.Call{Action: "issue.lst"})
-	if err == nil || !strings.Contains(err.Error(), "Did you mean issue.list, ") || strings.Count(err.Error(), "issue.list,") != 1 {
+	message := fmt.Sprint(err)
+	if !strings.Contains(message, "Did you mean issue.list, ") || strings.Count(message, "issue.list,") != 1 {
 		t.Errorf("got %v", err)
 	}
 }
@@ -140,7 +195,8 @@ func TestAMisspeltActionSuggestsTheNearestFirst(t *testing.T) {
 func TestExamplesHoldWhatAnActionCannotDoWithout(t *testing.T) {
 	b := newBench(t, core.Options{})
 	for id, path := range map[string]string{
-		"repository.commit_create": "actions.0.content", "wiki.update": "content", "group.wiki_edit": "content", "mr_review.submit": "summary",
+		"repository.commit_create": "actions.0.content", "mr_review.submit": "summary",
+		"wiki.update": "content", "group.wiki_edit": "content",
 	} {
 		result, err := b.session.Find(t.Context(), id, 1)
 		if err != nil || result.Value.Str("results.0.example.params."+path) == "" {

@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	queriesFile = flag.String("queries", "", "a `file` to score: on each line a query, a tab and the acceptable actions")
+	queriesFile = flag.String("queries", "", "a `file` to score: lines of a query, a tab and acceptable actions")
 	hideMisses  = flag.Bool("hide-misses", false, "give only the figures of -queries, for a set that is held out")
 )
 
@@ -107,8 +107,11 @@ func score(t *testing.T, set []labelled, leastFirst, leastTopFive int, showMisse
 	n := len(set)
 	t.Logf("%d queries: first %d (%.0f%%), top five %d (%.0f%%), median answer %d bytes",
 		n, first, 100*float64(first)/float64(n), topFive, 100*float64(topFive)/float64(n), sizes[n/2])
-	if 100*first < leastFirst*n || 100*topFive < leastTopFive*n || sizes[n/2] > 6000 {
-		t.Errorf("want %d%%, %d%% and at most 6000 bytes", leastFirst, leastTopFive)
+	if 100*first < leastFirst*n || 100*topFive < leastTopFive*n {
+		t.Errorf("want %d%% and %d%%", leastFirst, leastTopFive)
+	}
+	if sizes[n/2] > 6000 && leastFirst > 0 {
+		t.Error("want at most 6000 bytes")
 	}
 }
 
@@ -119,6 +122,7 @@ func TestRightActionIsFound(t *testing.T) {
 	t.Run("roles", func(t *testing.T) { score(t, roles, 93, 98, true) })
 	t.Run("voices", func(t *testing.T) { score(t, readQueries(t, "testdata/voices.tsv"), 85, 94, true) })
 	t.Run("assorted", func(t *testing.T) { score(t, readQueries(t, "testdata/assorted.tsv"), 90, 97, true) })
+	t.Run("jobs", func(t *testing.T) { score(t, readQueries(t, "testdata/jobs.tsv"), 91, 97, true) })
 	t.Run("direct-held-out", func(t *testing.T) { score(t, directHeldOut, 93, 97, false) })
 	t.Run("roles-held-out", func(t *testing.T) { score(t, rolesHeldOut, 85, 95, false) })
 	t.Run("fresh", func(t *testing.T) { score(t, readQueries(t, "testdata/fresh.tsv"), 71, 88, false) })

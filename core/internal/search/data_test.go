@@ -60,17 +60,19 @@ func TestEveryPhraseFindsItsAction(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	session := engine.NewSession(core.Connection{URL: "https://gitlab.example.com", REST: &coretest.REST{}, Clock: &coretest.Clock{}})
+	nowhere := core.Connection{URL: "https://gitlab.example.com", REST: &coretest.REST{}, Clock: &coretest.Clock{}}
+	session := engine.NewSession(nowhere)
 	eachEntry(t, "phrases.txt", func(head string, phrases []string) {
 		if strings.Contains(head, "*") {
 			return
 		}
+		isOwn := func(m action.JSON) bool { return slices.Contains(strings.Fields(head), m.Str("id")) }
 		for _, phrase := range phrases {
 			result, err := session.Find(t.Context(), phrase, 0)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if !slices.ContainsFunc(result.Value.Items("results"), func(m action.JSON) bool { return slices.Contains(strings.Fields(head), m.Str("id")) }) {
+			if !slices.ContainsFunc(result.Value.Items("results"), isOwn) {
 				t.Errorf("%q does not find %s", phrase, head)
 			}
 		}

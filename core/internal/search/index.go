@@ -42,11 +42,11 @@ type text struct {
 	// from and to bound its part of Index.terms.
 	from, to int32
 	weight   float32
-	// plural is what it speaks of several of, or 0.
-	plural term
-	isName bool
-	// changes marks a phrase that sounds like a change although its action only reads.
-	changes bool
+	// head is the thing that a name is about, or 0, and plural says that there are several.
+	head           term
+	isName, plural bool
+	// verb is as spelled, in a name that gives an order (that of a read may too), or 0.
+	verb term
 }
 
 func (x *Index) termsOf(t text) []term { return x.terms[t.from:t.to] }
@@ -60,29 +60,28 @@ func New(actions []*action.Action) *Index {
 		}
 	}
 	b := builder{
-		Index: &Index{vocabulary: newVocabulary(), documents: make([]document, 0, len(actions)), terms: make([]term, 0, 20*len(actions))},
+		Index: &Index{
+			vocabulary: newVocabulary(),
+			documents:  make([]document, 0, len(actions)),
+			terms:      make([]term, 0, 20*len(actions)),
+		},
 		texts: make([]text, 0, 8*len(actions)),
 	}
+	b.markThings(actions)
 	phrases, families := b.readPhrases()
 	for _, a := range actions {
 		if a.AliasOf != "" {
 			continue
 		}
 		first, count := len(b.texts), 0
-		d := document{
-			id: a.ID, kind: a.Kind,
-			lists: strings.HasPrefix(a.Summary, "List ") || strings.Contains(a.Summary, ": list ") || strings.Contains(a.ID, "list") && !strings.Contains(a.ID, "get"),
-		}
+		d := document{id: a.ID, kind: a.Kind, lists: lists(a)}
 		b.addAction(a)
 		for _, alias := range aliases[a.ID] {
 			b.addAction(alias)
 		}
 		for phrase := range strings.SplitSeq(phrases[a.ID], ", ") {
-			if added := b.add(phrase, phraseWeight, true); added != nil {
-				if count++; a.Kind == action.Read {
-					wants, _ := intentOf(b.tokens)
-					added.changes = wants == change
-				}
+			if b.add(phrase, phraseWeight, true) != nil {
+				count++
 			}
 		}
 		domain, rest, _ := strings.Cut(a.ID, ".")
@@ -96,6 +95,12 @@ func New(actions []*action.Action) *Index {
 	}
 	b.weighTerms()
 	return b.Index
+}
+
+func lists(a *action.Action) bool {
+	return strings.HasPrefix(a.Summary, "List ") || strings.HasPrefix(a.ID, "search.") ||
+		strings.Contains(a.Summary, ": list ") ||
+		strings.Contains(a.ID, "list") && !strings.Contains(a.ID, "get")
 }
 
 // family is the actions of a domain whose names start alike.
@@ -139,18 +144,30 @@ func (b *builder) add(words string, weight float32, isName bool) *text {
 	if first == len(b.terms) {
 		return nil
 	}
-	b.texts = append(b.texts, text{from: int32(first), to: int32(len(b.terms)), weight: weight, isName: isName, plural: pluralOf(b.tokens)})
+	added := text{from: int32(first), to: int32(len(b.terms)), weight: weight, isName: isName}
+	if isName {
+		r := parse(b.tokens)
+		added.head, added.plural, added.verb = r.at(r.head).term, r.plural() != 0, r.at(r.verb).spelled
+	}
+	b.texts = append(b.texts, added)
 	return &b.texts[len(b.texts)-1]
+}
+
+// markThings comes before any name is parsed.
+func (b *builder) markThings(actions []*action.Action) {
+	for _, a := range actions {
+		b.tokens = b.read(a.ID, b.tokens)
+		for _, t := range b.tokens {
+			if !t.is(filler | looks | commands | modifier) {
+				b.meanings[t.term].class |= thing
+			}
+		}
+	}
 }
 
 func (b *builder) addAction(a *action.Action) {
 	if id := b.add(a.ID, 1, true); id != nil {
-		id.plural = 0 // feature_flags.feature_flag_get shows one
-	}
-	for _, t := range b.tokens {
-		if t.class&(filler|looks|commands|modifier) == 0 {
-			b.meanings[t.term].class |= thing
-		}
+		id.head, id.plural, id.verb = 0, false, 0 // An ID has no grammar.
 	}
 	clause, _, _ := strings.Cut(a.Summary, " with ")
 	if end := strings.IndexAny(clause, ",:."); end > 0 {

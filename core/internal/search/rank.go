@@ -20,12 +20,16 @@ const (
 	phraseWeight  = 0.72
 
 	// How much of it counts for a word of the query.
-	hintWeight     = 0.6
-	guessWeight    = 0.85
-	asideWeight    = 0.35
-	verbWeight     = 1.15
-	idleVerbWeight = 0.55 // as in "issues created by me"
-	placeDecay     = 0.03
+	hintWeight      = 0.6
+	guessWeight     = 0.85
+	asideWeight     = 0.35 // in a title or a later clause
+	filterWeight    = 0.8  // after the things that are asked for: "issues in the milestone"
+	conditionWeight = 0.55 // "issues without a milestone"
+	purposeWeight   = 0.6  // after the thing to create: "create a label for old issues"
+	idleWordWeight  = 0.3  // "all" before a plural
+	verbWeight      = 1.15
+	idleVerbWeight  = 0.55 // as in "issues created by me"
+	placeDecay      = 0.03
 
 	// How a name fits: shares of a term's worth, and points for a pair in order.
 	saidBonus    = 0.6
@@ -40,33 +44,15 @@ const (
 	notManyCost     = 0.35 // a read of one thing, for a plural
 	notSingularCost = 0.35 // a list, for a singular
 	notSingleCost   = 0.9  // a list, for "a single" or "details"
-	samePluralBonus = 0.4  // "stale PRs" asks for a list of merge requests
+	sameObjectBonus = 0.6  // "create a release branch" creates a branch
+	sameVerbBonus   = 0.5  // "add a label" is not "create a label"
+	tallyBonus      = 1.5  // "how many commits" is answered from a list of them
+	samePluralBonus = 1.0  // "stale PRs" asks for a list of merge requests
 	priorWeight     = 0.27 // times the log of its count of phrases
 )
 
-// maxPlaces is how many meaningful words of a query count.
-const maxPlaces = 32
-
-// match says how strongly a query has a term, and from which of its words.
-type match struct {
-	weight float32
-	place  int32
-}
-
-// query is a sentence ready for scoring.
-type query struct {
-	wants intent
-	// listCost and oneCost are charged to an action that reads many things, and one.
-	listCost, oneCost float32
-	plural            term
-	matches           []match // by term
-	// verbatim holds the terms of a query that has no inflected word.
-	verbatim []term
-	project  term
-}
-
-// Search returns the IDs of the best matches, best first, and never an alias.
-// A query that only asks to look does not get a destructive action first.
+// Search returns the IDs of the best matches, best first, and never an alias. A
+// question gets a read first, and a request to look does not get a destructive action first.
 func (x *Index) Search(sentence string, limit int) []string {
 	type hit struct {
 		*document
@@ -85,14 +71,12 @@ func (x *Index) Search(sentence string, limit int) []string {
 		}
 		return cmp.Compare(b.score, a.score)
 	})
-	if q.wants == look {
-		harmless := slices.IndexFunc(hits, func(h hit) bool { return h.kind != action.Destructive })
-		if harmless < 0 {
-			return nil
-		}
-		first := hits[harmless]
-		hits = slices.Insert(slices.Delete(hits, harmless, harmless+1), 0, first)
+	leader := slices.IndexFunc(hits, func(h hit) bool { return q.wants.mayLead(h.kind) })
+	if leader < 0 {
+		return nil
 	}
+	first := hits[leader]
+	hits = slices.Insert(slices.Delete(hits, leader, leader+1), 0, first)
 	var ids []string
 	for _, h := range hits[:min(limit, len(hits))] {
 		ids = append(ids, h.id)
@@ -100,60 +84,8 @@ func (x *Index) Search(sentence string, limit int) []string {
 	return ids
 }
 
-// prepare weighs the words of a query and what they hint at.
-func (x *Index) prepare(sentence string) *query {
-	tokens := x.understand(sentence)
-	wants, verb := intentOf(tokens)
-	q := &query{wants: wants, plural: pluralOf(tokens), matches: make([]match, len(x.meanings)), project: x.words["project"].term}
-	says := func(word string) bool {
-		return slices.ContainsFunc(tokens, func(t token) bool { return t.term == x.words[word].term })
-	}
-	switch {
-	case q.plural != 0 || says("list"):
-		q.oneCost = notManyCost
-	case says("single") || says("details"):
-		q.listCost = notSingleCost
-	default:
-		q.listCost = notSingularCost
-	}
-	if wants == mayChange {
-		q.offer(x.words["update"].term, match{hintWeight * idleVerbWeight, maxPlaces - 1})
-	}
-	emphasis, named := float32(1), false
-	var placed []term
-	for i, t := range tokens {
-		if t.class&aside != 0 && named {
-			emphasis = asideWeight
-		}
-		hints := x.hints[t.term]
-		if t.class&(filler|looks) != 0 && hints == nil || slices.Contains(placed, t.term) || len(placed) == maxPlaces-1 {
-			continue
-		}
-		m := match{emphasis / (1 + placeDecay*float32(len(placed))), int32(len(placed))}
-		if t.guessed {
-			m.weight *= guessWeight
-		}
-		if i == verb {
-			m.weight *= verbWeight
-		} else if t.class&commands != 0 {
-			m.weight *= idleVerbWeight
-		}
-		q.offer(t.term, m)
-		for _, hint := range hints {
-			q.offer(hint, match{m.weight * hintWeight, m.place})
-		}
-		placed, named = append(placed, t.term), named || t.class&(thing|scope|mayCommand) == thing
-	}
-	if !slices.ContainsFunc(tokens, func(t token) bool { return t.form != 0 && t.class&filler == 0 }) {
-		q.verbatim = placed
-	}
-	return q
-}
-
-func (q *query) offer(t term, m match) {
-	if m.weight > q.matches[t].weight {
-		q.matches[t] = m
-	}
+func (i intent) mayLead(kind action.Kind) bool {
+	return kind == action.Read || !i.reads() || i == look && kind == action.Write
 }
 
 // overlap adds up the best match in a document for each word of the query.
@@ -172,35 +104,51 @@ func (x *Index) overlap(q *query, d *document) (score float32) {
 
 // fit scores an action by its best name, its kind and how common it is.
 func (x *Index) fit(q *query, d *document) float32 {
-	best, reads := float32(-100), d.kind == action.Read
+	best := float32(-100)
 	for _, name := range d.texts {
 		if !name.isName {
 			continue
 		}
-		score := x.fitName(q, d, x.termsOf(name))
+		score := x.fitName(q, d, x.termsOf(name)) + x.fitHead(q, d, name) - q.kindCost(d, name)
 		if slices.Equal(x.termsOf(name), q.verbatim) {
 			score += verbatimBonus
-		}
-		switch unsure := q.wants == unclear || q.wants == mayChange; {
-		case unsure && d.kind == action.Destructive:
-			score -= 2 * unaskedCost
-		case q.wants == unclear && !reads, q.wants == mayChange && reads:
-			score -= unaskedCost
-		case q.wants == look && !reads, q.wants == change && reads && !name.changes:
-			score -= wrongKindCost
-		}
-		switch {
-		case !reads || q.wants == change:
-		case q.plural != 0 && q.plural == name.plural:
-			score += samePluralBonus
-		case d.lists:
-			score -= q.listCost
-		default:
-			score -= q.oneCost
 		}
 		best = max(best, score)
 	}
 	return best + d.prior
+}
+
+// kindCost charges for a write where a read is wanted, and the other way round.
+func (q *query) kindCost(d *document, name text) float32 {
+	reads, unsure := d.kind == action.Read, q.wants == unclear || q.wants == mayChange
+	switch {
+	case unsure && d.kind == action.Destructive:
+		return 2 * unaskedCost
+	case q.wants == unclear && !reads, q.wants == mayChange && reads:
+		return unaskedCost
+	case q.wants.reads() && !reads, q.wants == change && reads && name.verb == 0:
+		return wrongKindCost
+	}
+	return 0
+}
+
+// fitHead rewards a name that is about the query's own thing, and a read of as many as are wanted.
+func (x *Index) fitHead(q *query, d *document, name text) float32 {
+	same := name.head != 0 && name.head == q.at(q.head).term
+	switch {
+	case q.wants == change && same && name.verb == q.at(q.verb).spelled:
+		return sameObjectBonus + sameVerbBonus
+	case q.wants == change && same && q.matches[x.meanings[name.verb].is].weight > 0:
+		return sameObjectBonus
+	case q.wants == change || d.kind != action.Read:
+		return 0
+	case same && name.plural && q.plural() != 0 && (d.lists || !q.groups):
+		return q.pluralBonus
+	case d.lists, name.plural && q.plural() == 0 && same:
+		return -q.listCost
+	default:
+		return -q.oneCost
+	}
 }
 
 // fitName rewards the terms of a name that the query says, more so in the same
@@ -209,11 +157,14 @@ func (x *Index) fit(q *query, d *document) float32 {
 func (x *Index) fitName(q *query, d *document, name []term) (score float32) {
 	var used [maxPlaces]bool
 	var implied float32
-	last, hasThing := int32(-2), false
+	last, hasThing := int16(-2), false
 	for _, t := range name {
 		switch m := q.matches[t]; {
 		case m.weight > 0 && !used[m.place]:
 			score += saidBonus * m.weight * x.worth[t]
+			if m.faint {
+				score -= unsaidCost / 2 * x.worth[t]
+			}
 			if m.place == last+1 {
 				score += orderBonus
 			}

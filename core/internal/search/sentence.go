@@ -9,23 +9,17 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/lazy"
 )
 
-// intent is what a sentence wants done.
-type intent uint8
-
-const (
-	unclear intent = iota
-	look
-	change
-	// mayChange is an order with a verb that words.txt lacks: "nest this epic".
-	mayChange
-)
-
 // token is one meaning in a sentence.
 type token struct {
 	word
+	// spelled is the word's own term, before a synonym took its place.
+	spelled term
 	class   class
 	guessed bool
 }
+
+// is reports whether a token has one of the classes.
+func (t token) is(c class) bool { return t.class&c != 0 }
 
 // literals are the values that people type among their words. Each gives way
 // to a word of words.txt that names its sort. The last splits camelCase.
@@ -36,19 +30,25 @@ var literals = []rewrite{
 	{`"'“«`, lazy.Regexp("\"[^\"]*\"|“[^”]*”|«[^»]*»|(^|\\s)'[^']*'"), " somevalue "},
 	{"@", lazy.Regexp(`\S+@\S+\.\w+`), " someaddress "},
 	{"@", lazy.Regexp(`@[\w.-]+`), " someuser "},
-	{".", lazy.Regexp(`(?i)\S+\.(md|txt|ya?ml|json|toml|xml|ini|lock|mod|go|py|rb|rs|[jt]sx?|java|kt|cs|cpp|[ch]|php|sh|sql|tf|html|css|vue)\b`), " somefile "},
-	{"/", lazy.Regexp(`\S+/\S*`), " somevalue "},
+	{".", lazy.Regexp(`(?i)\S+\.(` + fileEndings + `)\b`), " somefile "},
+	{"/", lazy.Regexp(`\S+/[^\s?]*`), " somevalue "},
 	{"_", lazy.Regexp(`\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b(=\S*)?`), " somevariable "},
+	{":", lazy.Regexp(`\S+::\S+`), " somevalue "},
 	{digits, lazy.Regexp(`\b(v\d+(\.\d+)*|\d+(\.\d+)+)\b`), " someversion "},
 	{digits, lazy.Regexp(`\b\d+(\.\d+)?([hmdw]|hrs?|mins?)(\d+m)?\b`), " hours "},
 	{digits, lazy.Regexp(`\b\d+\b`), " somevalue "},
 	{digits, lazy.Regexp(`\b[0-9a-f]{7,40}\b`), " somesha "},
-	{",;.!?-", lazy.Regexp(`[,;]|[.!?] | - `), " then "},
+	{"?", lazy.Regexp(`\?`), " questionmark "},
+	{",;.!-—", lazy.Regexp(`[,;—]|[.!] | - `), " then "},
 	{":", lazy.Regexp(`: `), " saying "},
 	{"ABCDEFGHIJKLMNOPQRSTUVWXYZ", lazy.Regexp(`\b([a-z]{3,})([A-Z])`), "$1 $2"},
 }
 
-const digits = "0123456789"
+const (
+	digits      = "0123456789"
+	fileEndings = "md|txt|ya?ml|json|toml|xml|ini|lock|mod|go|py|rb|rs|[jt]sx?|java|kt|cs|cpp|[ch]|php|sh|sql|tf|" +
+		"html|css|vue"
+)
 
 // rewrite replaces a pattern, which is compiled only for a query with one of its signs.
 type rewrite struct {
@@ -77,8 +77,9 @@ func fold(text string) string {
 
 // understand turns a query into tokens. It leaves the vocabulary as it is.
 func (v *vocabulary) understand(query string) []token {
-	if inner := strings.Trim(query, `"'“”`); !strings.ContainsAny(inner, `"'“”`) && !strings.HasPrefix(query, inner) && !strings.HasSuffix(query, inner) {
-		query = inner
+	query = unquoted(query)
+	if strings.Contains(query, "¿") && !strings.Contains(query, "?") {
+		query += "?"
 	}
 	for _, l := range literals {
 		if strings.ContainsAny(query, l.signs) {
@@ -98,15 +99,25 @@ func (v *vocabulary) understand(query string) []token {
 	return v.interpret(v.rejoinVerbs(tokens))
 }
 
+// unquoted takes off the quotes around a whole query.
+func unquoted(query string) string {
+	const quotes = `"'“”`
+	inner := strings.Trim(query, quotes)
+	if strings.ContainsAny(inner, quotes) || strings.HasPrefix(query, inner) || strings.HasSuffix(query, inner) {
+		return query
+	}
+	return inner
+}
+
 // rejoinVerbs moves a particle back to its verb: "take the banner down".
 func (v *vocabulary) rejoinVerbs(words []token) []token {
 	const longestObject = 5
 	for i, w := range words {
-		if i+1 < len(words) && v.runs[[2]term{w.term, words[i+1].term}] != 0 { // "bring it up to date"
+		if i+1 < len(words) && v.pair(w.term, words[i+1].term) != 0 { // "bring it up to date"
 			continue
 		}
 		for j := i - 2; j >= max(0, i-1-longestObject) && v.meanings[w.term].class&particle != 0; j-- {
-			if v.meanings[v.runs[[2]term{words[j].term, w.term}]].is != 0 && v.runs[[2]term{words[i-1].term, w.term}] == 0 {
+			if v.meanings[v.pair(words[j].term, w.term)].is != 0 && v.pair(words[i-1].term, w.term) == 0 {
 				copy(words[j+2:], words[j+1:i])
 				words[j+1] = w
 				break
@@ -148,67 +159,17 @@ func (v *vocabulary) interpret(words []token) []token {
 	tokens := words[:0]
 	for i := 0; i < len(words); i++ {
 		t, run := words[i], words[i].term
-		t.term = v.meanings[run].is
+		t.spelled, t.term = run, v.meanings[run].is
 		for j := i + 1; j < len(words) && v.meanings[run].starts; j++ {
-			if run = v.runs[[2]term{run, words[j].term}]; v.meanings[run].is != 0 {
+			if run = v.pair(run, words[j].term); v.meanings[run].is != 0 {
 				t.term, t.form, i = v.meanings[run].is, t.form|words[j].form, j
 			}
+		}
+		if t.form&plural != 0 {
+			t.form = plural // "nested groups" is no participle
 		}
 		t.class = v.meanings[t.term].class
 		tokens = append(tokens, t)
 	}
 	return tokens
-}
-
-// intentOf returns what a sentence wants, and where its verb stands or -1. A
-// later clause can turn a look into a change: "find the branch and delete it",
-// but not "who may approve and merge it".
-func intentOf(tokens []token) (wants intent, verb int) {
-	opening, question, named := true, false, false
-	var previous token
-	for i, t := range tokens {
-		hasObject := i+1 < len(tokens) && tokens[i+1].class&pointer != 0
-		afterFiller := previous.class&(filler|pointer) == filler
-		isSubject := previous.class&pointer != 0 && t.class&filler != 0 // "it is", not "is it"
-		previous = t
-		switch {
-		case t.class&breaks != 0, t.class&joins != 0 && !question:
-			opening = true
-			continue
-		case t.class&asks != 0 && opening && !isSubject:
-			wants, question = look, true
-		case i == 0 && len(tokens) > 2 && tokens[1].class&article != 0 && t.form == 0 && (t.class == 0 || t.class == filler|unknown):
-			wants = mayChange
-		case t.class&filler != 0:
-			continue
-		case t.form&past != 0, t.form == gerund && (!opening || !hasObject):
-		case t.class&inspects != 0 && opening, t.class&looks != 0 && (opening || !named || i == len(tokens)-1):
-			wants = look
-		case t.form&plural != 0:
-		case wants == look:
-			if opening && hasObject && t.class&(commands|mayCommand) != 0 {
-				return change, i
-			}
-		case t.class&commands != 0 && (opening || hasObject || len(tokens) <= 4 || afterFiller && !named),
-			t.class&mayCommand != 0 && hasObject && (opening || afterFiller):
-			return change, i
-		}
-		opening, named = false, named || t.class&thing != 0
-	}
-	return wants, -1
-}
-
-// pluralOf returns the plural among the first things that a sentence names, or 0.
-func pluralOf(tokens []token) (found term) {
-	named := false
-	for _, t := range tokens {
-		if t.class&filler != 0 && named {
-			break
-		}
-		if t.form&plural != 0 && t.class&(filler|looks) == 0 {
-			found = t.term
-		}
-		named = named || t.class&(thing|scope) == thing
-	}
-	return found
 }

@@ -31,14 +31,19 @@ func TestWordingsOfOneMeaning(t *testing.T) {
 	}
 	for plain, others := range map[string][]string{
 		"list mr": {
-			"LIST Pull Requests", "list PRs", "list_merge_requests", "listMergeRequests", "lsit merge reqests", "list pullrequests", `"list mr"`,
-			"\ufefflist mr\r\n", "lista las solicitudes de fusión", "lista las solicitudes de fusio\u0301n", "please list the MRs of acme/pipeline",
+			"LIST Pull Requests", "list PRs", "list_merge_requests", "listMergeRequests", "lsit merge reqests",
+			"list pullrequests", `"list mr"`, "\ufefflist mr\r\n", "lista las solicitudes de fusión",
+			"lista las solicitudes de fusio\u0301n", "please list the MRs of acme/pipeline",
+			"make a table of the MRs of last week using the API",
 		},
 		"delete branch": {
-			"get rid of the branches", "deleting a branch", "bórrame la rama", "eliminar rama", "delte brnach", `delete branch "retry the pipeline"`,
-			"delete branch 'issue comments'", "delete branch feature/list-issues", "delete the zanzibar branch", "throw the branch away",
+			"get rid of the branches", "deleting a branch", "bórrame la rama", "eliminar rama", "delte brnach",
+			`delete branch "retry the pipeline"`, "delete branch 'issue comments'", "delete branch feature/list-issues",
+			"delete the zanzibar branch", "throw the branch away",
 		},
-		"retry pipeline": {"re-run workflow 1234", "retried pipelines", "retry pipe", "¡reintenta el pipeline!", "retry pipellinr"},
+		"retry pipeline": {
+			"re-run workflow 1234", "retried pipelines", "retry pipe", "¡reintenta el pipeline!", "retry pipellinr",
+		},
 	} {
 		for _, other := range others {
 			if want := meaning(plain); len(want) != 2 || !slices.Equal(meaning(other), want) {
@@ -66,21 +71,52 @@ func TestNoSynonymTakesAnothersStem(t *testing.T) {
 func TestIntent(t *testing.T) {
 	x := smallIndex()
 	for want, sentences := range map[intent][]string{
-		look: {
-			"show deleted branches", "who may approve and merge this", "can I delete the branch", "is it merged?", "mr list",
-			"please tell me what was removed", "¿quién borró la rama?", "check whether to delete the branch", "when was it closed",
+		look: {"show deleted branches", "mr list", "download the branch", "issues assigned to me"},
+		question: {
+			"who may approve and merge this", "can I delete the branch", "is it merged?", "when was it closed",
+			"please tell me what was removed", "¿quién borró la rama?", "check whether to delete the branch",
+			"should we merge it", "merge done?", "median time to merge", "if I delete the branch, what happens",
+			"how many did Ana and Ben make on the branch", "¿borra la rama",
 		},
 		change: {
-			"delete the branch", "branch delete", "how do I delete a branch", "can you merge it", "tag this commit", "it is stuck, cancel it",
-			"find the branch and delete it", "when the pipeline passes merge it", "borra la rama",
+			"delete the branch", "branch delete", "how do I delete a branch?", "can you merge it?", "tag this commit",
+			"it is stuck, cancel it", "find the branch and delete it", "when the pipeline passes merge it",
+			"borra la rama", "we should delete the branch", "is it green? Then merge it", "¿puedes borrar la rama?",
 		},
 		mayChange: {"bury the branch", "frobnicate this issue"},
-		unclear:   {"merged branches", "tag history", "issues assigned to me", "merge requests", "pipeline runs"},
+		unclear:   {"merged branches", "tag history", "merge requests", "pipeline runs"},
 	} {
 		for _, sentence := range sentences {
-			if got, _ := intentOf(x.understand(sentence)); got != want {
+			if got := x.readQuery(sentence).wants; got != want {
 				t.Errorf("%q has intent %d, want %d", sentence, got, want)
 			}
+		}
+	}
+}
+
+func TestHead(t *testing.T) {
+	x := smallIndex()
+	for want, sentences := range map[string][]string{
+		"branch": {"create a pipeline branch for the issue", "find the branch and delete it", "branches with no issue"},
+		"pipeline": {
+			"my MR's pipeline", "how many failed pipelines of the branch", "which projects have no pipeline",
+			"which branch has the most pipelines",
+		},
+	} {
+		for _, sentence := range sentences {
+			if r := x.readQuery(sentence); r.at(r.head).term != x.term(want) {
+				t.Errorf("%q has its head at %d, want %s", sentence, r.head, want)
+			}
+		}
+	}
+}
+
+// A class goes to a word's meaning, so "describing" as a filler would make one of "show".
+func TestNoVerbIsAFiller(t *testing.T) {
+	v := newVocabulary()
+	for spelling, w := range v.words {
+		if c := v.meanings[w.term].class; c&filler != 0 && c&(looks|commands|mayCommand) != 0 {
+			t.Errorf("%q is a verb and a filler. List the filler under [whole]", spelling)
 		}
 	}
 }
@@ -88,13 +124,16 @@ func TestIntent(t *testing.T) {
 func TestAnyTextIsSafeAndTeachesNothing(t *testing.T) {
 	x, random := smallIndex(), rand.New(rand.NewPCG(1, 2))
 	known := len(x.words)
-	pieces := append(strings.Split("\"|'|“|ñ|\xff|\x00|/|.|: |@|日本|é|\u0301|a|_|9| | | ", "|"), x.spellings[:400]...)
+	signs := strings.Split("\"|'|“|ñ|\xff|\x00|/|.|: |@|日本|é|\u0301|a|_|9|?|¿| per |projects with | most | | | ", "|")
+	pieces := append(signs, x.spellings[:400]...)
 	for range 500 {
 		var query strings.Builder
 		for range random.IntN(80) {
 			query.WriteString(pieces[random.IntN(len(pieces)-random.IntN(2)*400)] + " "[:random.IntN(2)])
 		}
-		if first, again := x.Search(query.String(), 3), x.Search(query.String(), 3); len(first) > 3 || !slices.Equal(first, again) {
+		x.Wish(query.String()).Ready(Call{Action: "issue.list", Paged: true})
+		first, again := x.Search(query.String(), 3), x.Search(query.String(), 3)
+		if len(first) > 3 || !slices.Equal(first, again) {
 			t.Fatalf("%q gave %v, then %v", query.String(), first, again)
 		}
 	}

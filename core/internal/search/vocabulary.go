@@ -4,8 +4,6 @@ import (
 	_ "embed"
 	"iter"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 )
 
 //go:embed words.txt
@@ -33,15 +31,46 @@ const (
 	scope
 	unknown
 	modifier
+	auxiliary
+	requests
+	questionMark
+	tallies
+	divides
+	possessive
+	having
+	numbered
+	toward
+	determines
 	// thing marks the terms of IDs that are no verb.
 	thing
 )
 
 var classNames = map[string]class{
-	"filler": filler, "pointer": filler | pointer, "article": filler | pointer | article, "particle": particle,
-	"looks": looks, "inspects": inspects, "asks": asks,
-	"commands": commands, "may-command": mayCommand, "aside": filler | aside, "joins": filler | joins, "breaks": filler | breaks,
-	"scope": scope, "unknown": filler | unknown, "modifier": modifier,
+	"filler":        filler,
+	"pointer":       filler | pointer,
+	"article":       filler | pointer | article,
+	"particle":      particle,
+	"looks":         looks,
+	"inspects":      inspects,
+	"asks":          asks,
+	"auxiliary":     filler | auxiliary,
+	"requests":      filler | requests,
+	"question-mark": filler | breaks | questionMark,
+	"commands":      commands,
+	"may-command":   mayCommand,
+	"aside":         filler | aside,
+	"joins":         filler | joins,
+	"breaks":        filler | breaks,
+	"scope":         scope,
+	"unknown":       filler | unknown,
+	"modifier":      modifier,
+	"tallies":       tallies,
+	"divides":       filler | divides,
+	"possessive":    filler | possessive,
+	"determines":    determines,
+	"toward":        filler | toward,
+	"numbered":      numbered,
+	"having":        having,
 }
 
 // form is what a word's ending says.
@@ -80,8 +109,12 @@ type vocabulary struct {
 func newVocabulary() *vocabulary {
 	const expected = 4096
 	v := &vocabulary{
-		words: make(map[string]word, expected), stems: make(map[string]term, expected*3/4), runs: make(map[[2]term]term, expected/5),
-		hints: map[term][]term{}, meanings: make([]meaning, 1, expected), spellings: make([]string, 0, expected),
+		words:     make(map[string]word, expected),
+		stems:     make(map[string]term, expected*3/4),
+		runs:      make(map[[2]term]term, expected/5),
+		hints:     map[term][]term{},
+		meanings:  make([]meaning, 1, expected),
+		spellings: make([]string, 0, expected),
 	}
 	for head, items := range entries(wordsFile) {
 		hinting, isHint := strings.CutSuffix(head, " hints")
@@ -110,7 +143,8 @@ func newVocabulary() *vocabulary {
 func entries(file string) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		for line := range strings.Lines(file) {
-			if head, items, ok := strings.Cut(line, ": "); ok && line[0] != '#' && !yield(head, strings.TrimSpace(items)) {
+			head, items, ok := strings.Cut(line, ": ")
+			if ok && line[0] != '#' && !yield(head, strings.TrimSpace(items)) {
 				return
 			}
 		}
@@ -152,6 +186,12 @@ func (v *vocabulary) run(text string) (t term) {
 	return t
 }
 
+// term returns what a word of words.txt means.
+func (v *vocabulary) term(spelling string) term { return v.meanings[v.words[spelling].term].is }
+
+// pair returns the run that goes on from first with second, or 0.
+func (v *vocabulary) pair(first, second term) term { return v.runs[[2]term{first, second}] }
+
 // meant learns a word or a run and returns the term that stands for it.
 func (v *vocabulary) meant(text string) term {
 	t := v.run(text)
@@ -180,123 +220,4 @@ func stem(s string) (string, form) {
 		s = s[:n-1]
 	}
 	return s, f
-}
-
-// spanishEndings turn a conjugated verb into the infinitive that words.txt lists.
-var spanishEndings = []struct {
-	form    form
-	endings string
-}{
-	{past, "ados adas ado ada idos idas ido ida aron ieron aste io o"},
-	{gerund, "ando iendo"},
-	{0, "amos an en as es a e"},
-}
-
-// recognize finds the known words that a query's word stands for: itself,
-// another form of it, what it misspells or shortens, or two that it runs together.
-func (v *vocabulary) recognize(s string) (found []word, guessed bool) {
-	if w, ok := v.inflected(s); ok {
-		return []word{w}, false
-	}
-	if len(s) < 3 || strings.ContainsAny(s, digits) {
-		return nil, false
-	}
-	for _, pronoun := range []string{"me", "nos", "lo", "la", "le", "los", "las", "les"} { // cierrame, borralo
-		if verb, ok := strings.CutSuffix(s, pronoun); ok && len(verb) > 2 {
-			if w, ok := v.inflected(verb); ok && v.meanings[w.term].is != w.term {
-				return []word{w}, false
-			}
-		}
-	}
-	if w, ok := v.nearest(s, oneSlip); ok {
-		return []word{w}, true
-	}
-	for i := 2; i < len(s)-1; i++ {
-		first, ok := v.words[s[:i]]
-		if second, also := v.inflected(s[i:]); ok && also && (v.runs[[2]term{first.term, second.term}] != 0 || v.isKey(first) && v.isKey(second)) {
-			return []word{first, second}, false
-		}
-	}
-	for _, spelling := range v.spellings {
-		if len(spelling) >= len(s)+3 && strings.HasPrefix(spelling, s) && v.meanings[v.words[spelling].term].class&thing != 0 {
-			return []word{{term: v.words[spelling].term}}, true
-		}
-	}
-	if w, ok := v.nearest(s, twoSlips); ok && v.isKey(w) && v.meanings[w.term].is == w.term {
-		return []word{w}, true
-	}
-	return nil, false
-}
-
-func (v *vocabulary) inflected(s string) (word, bool) {
-	if w, ok := v.words[s]; ok {
-		return w, true
-	}
-	for _, group := range spanishEndings {
-		for ending := range strings.FieldsSeq(group.endings) {
-			if root, ok := strings.CutSuffix(s, ending); ok && len(root) > 2 {
-				for _, infinitive := range []string{"ar", "er", "ir"} {
-					if w, ok := v.words[root+infinitive]; ok && v.meanings[w.term].is != w.term {
-						return word{w.term, group.form}, true
-					}
-				}
-			}
-		}
-	}
-	root, f := stem(s)
-	return word{v.stems[root], f}, v.stems[root] != 0
-}
-
-// isKey reports whether a word is a thing or a verb.
-func (v *vocabulary) isKey(w word) bool {
-	t := v.meanings[w.term].is
-	return v.meanings[t].class&(thing|looks|inspects|commands|mayCommand) != 0 || v.hints[t] != nil
-}
-
-// nearest returns a known word that is close to s. It prefers the same letters
-// in another order, then a thing or a verb, then a letter dropped or doubled.
-func (v *vocabulary) nearest(s string, isClose func(a, b string) bool) (best word, found bool) {
-	most := 0
-	for _, spelling := range v.spellings {
-		if spelling[0] != s[0] && !strings.HasPrefix(spelling, s[1:2]+s[:1]) || !isClose(s, spelling) {
-			continue
-		}
-		w, merit := v.words[spelling], 1
-		if v.isKey(w) {
-			merit += 2
-		}
-		switch noNewLetter := strings.Trim(s, spelling) == ""; {
-		case noNewLetter && len(s) == len(spelling) && strings.Trim(spelling, s) == "":
-			merit += 4
-		case len(s) < 5 && (!noNewLetter || len(spelling) < 5 && len(s) < 4): // more often a name than a slip
-			continue
-		case noNewLetter:
-			merit++
-		}
-		if merit > most {
-			best, most = w, merit
-		}
-	}
-	return best, most > 0
-}
-
-// confusable puts side by side the letters that are near on a keyboard or in sound.
-const confusable = "qwertyuiop asdfghjkl zxcvbnm qaz wsx edc rfv tgb yhn ujm ik ol aeiaoeuaiy csz ck gj dt"
-
-// oneSlip reports whether one letter is missing, extra, confused or swapped with the next.
-func oneSlip(a, b string) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	if len(a) == 1 && len(b) == 1 {
-		return strings.Contains(confusable, a+b) || strings.Contains(confusable, b+a)
-	}
-	return len(a)+len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
-}
-
-func twoSlips(a, b string) bool {
-	return len(a) > 7 && len(b) >= len(a)-1 && len(b) <= len(a)+2 && levenshtein.ComputeDistance(a, b) <= 2
 }
