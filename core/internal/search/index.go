@@ -63,9 +63,9 @@ func New(actions []*action.Action) *Index {
 		Index: &Index{
 			vocabulary: newVocabulary(),
 			documents:  make([]document, 0, len(actions)),
-			terms:      make([]term, 0, 20*len(actions)),
+			terms:      make([]term, 0, 15*len(actions)),
 		},
-		texts: make([]text, 0, 8*len(actions)),
+		texts: make([]text, 0, 11*len(actions)/2),
 	}
 	b.markThings(actions)
 	phrases, families := b.readPhrases()
@@ -80,7 +80,7 @@ func New(actions []*action.Action) *Index {
 			b.addAction(alias)
 		}
 		for phrase := range strings.SplitSeq(phrases[a.ID], ", ") {
-			if b.add(phrase, phraseWeight, true) != nil {
+			if b.addName(phrase, phraseWeight) {
 				count++
 			}
 		}
@@ -111,12 +111,12 @@ type family struct {
 
 // readPhrases returns phrases by ID and families by domain.
 func (b *builder) readPhrases() (phrases map[string]string, families map[string][]family) {
-	phrases, families = make(map[string]string, strings.Count(phrasesFile, "\n")), map[string][]family{}
+	phrases, families = make(map[string]string, strings.Count(phrasesFile, ": ")), map[string][]family{}
 	for head, items := range entries(phrasesFile) {
 		for id := range strings.FieldsSeq(head) {
 			if prefix, isFamily := strings.CutSuffix(id, "*"); isFamily {
 				domain, rest, _ := strings.Cut(prefix, ".")
-				families[domain] = append(families[domain], family{rest, *b.add(items, summaryWeight, false)})
+				families[domain] = append(families[domain], family{rest, *b.add(items, summaryWeight)})
 			} else {
 				phrases[id] = items
 			}
@@ -133,7 +133,7 @@ type builder struct {
 }
 
 // add appends a text and returns it, or nil if it says nothing.
-func (b *builder) add(words string, weight float32, isName bool) *text {
+func (b *builder) add(words string, weight float32) *text {
 	b.tokens = b.read(words, b.tokens)
 	first := len(b.terms)
 	for _, t := range b.tokens {
@@ -144,13 +144,18 @@ func (b *builder) add(words string, weight float32, isName bool) *text {
 	if first == len(b.terms) {
 		return nil
 	}
-	added := text{from: int32(first), to: int32(len(b.terms)), weight: weight, isName: isName}
-	if isName {
-		r := parse(b.tokens)
-		added.head, added.plural, added.verb = r.at(r.head).term, r.plural() != 0, r.at(r.verb).spelled
-	}
-	b.texts = append(b.texts, added)
+	b.texts = append(b.texts, text{from: int32(first), to: int32(len(b.terms)), weight: weight})
 	return &b.texts[len(b.texts)-1]
+}
+
+// addName appends a name with its grammar, and reports whether it says anything.
+func (b *builder) addName(words string, weight float32) bool {
+	name := b.add(words, weight)
+	if name != nil {
+		r := parse(b.tokens)
+		name.isName, name.head, name.plural, name.verb = true, r.at(r.head).term, r.plural() != 0, r.at(r.verb).spelled
+	}
+	return name != nil
 }
 
 // markThings comes before any name is parsed.
@@ -166,15 +171,19 @@ func (b *builder) markThings(actions []*action.Action) {
 }
 
 func (b *builder) addAction(a *action.Action) {
-	if id := b.add(a.ID, 1, true); id != nil {
-		id.head, id.plural, id.verb = 0, false, 0 // An ID has no grammar.
+	if id := b.add(a.ID, 1); id != nil {
+		id.isName = true // without grammar
 	}
 	clause, _, _ := strings.Cut(a.Summary, " with ")
 	if end := strings.IndexAny(clause, ",:."); end > 0 {
 		clause = clause[:end]
 	}
-	b.add(clause, summaryWeight, strings.Count(clause, " ") > 2) // "Change the name" is no name
-	b.add(a.Summary[len(clause):], summaryWeight, false)
+	if strings.Count(clause, " ") > 2 {
+		b.addName(clause, summaryWeight)
+	} else {
+		b.add(clause, summaryWeight) // "Change the name" is no name
+	}
+	b.add(a.Summary[len(clause):], summaryWeight)
 }
 
 // weighTerms makes a term worth more the fewer documents have it.

@@ -113,7 +113,7 @@ func (c Call) isIn(section string) bool {
 		}
 		return c.Params.Has("project_id")
 	default:
-		return slices.Contains(strings.Fields(section), c.Action)
+		return strings.Contains(" "+section+" ", " "+c.Action+" ")
 	}
 }
 

@@ -111,32 +111,57 @@ func newVocabulary() *vocabulary {
 	v := &vocabulary{
 		words:     make(map[string]word, expected),
 		stems:     make(map[string]term, expected*3/4),
-		runs:      make(map[[2]term]term, expected/5),
-		hints:     map[term][]term{},
+		runs:      make(map[[2]term]term, expected/3),
+		hints:     make(map[term][]term, expected/10),
 		meanings:  make([]meaning, 1, expected),
 		spellings: make([]string, 0, expected),
 	}
 	for head, items := range entries(wordsFile) {
 		hinting, isHint := strings.CutSuffix(head, " hints")
-		for item := range strings.SplitSeq(items, ", ") {
-			switch {
-			case head == "[whole]":
-				v.words[item], v.spellings = word{term: v.newTerm()}, append(v.spellings, item)
-			case head[0] == '[':
-				t := v.meant(item)
-				v.meanings[t].class |= classNames[strings.Trim(head, "[]")]
-			case isHint:
-				t := v.meant(item)
-				for hint := range strings.FieldsSeq(hinting) {
-					v.hints[t] = append(v.hints[t], v.meant(hint))
-				}
-			default:
-				t, is := v.run(item), v.meant(head)
-				v.meanings[t].is = is
-			}
+		switch {
+		case head == "[whole]":
+			v.addWholeWords(items)
+		case head[0] == '[':
+			v.addClass(classNames[strings.Trim(head, "[]")], items)
+		case isHint:
+			v.addHints(hinting, items)
+		default:
+			v.addSynonyms(head, items)
 		}
 	}
 	return v
+}
+
+func (v *vocabulary) addWholeWords(items string) {
+	for item := range strings.SplitSeq(items, ", ") {
+		v.words[item], v.spellings = word{term: v.newTerm()}, append(v.spellings, item)
+	}
+}
+
+func (v *vocabulary) addClass(c class, items string) {
+	for item := range strings.SplitSeq(items, ", ") {
+		t := v.meant(item)
+		v.meanings[t].class |= c
+	}
+}
+
+func (v *vocabulary) addHints(hinted, items string) {
+	var hints []term
+	for hint := range strings.FieldsSeq(hinted) {
+		hints = append(hints, v.meant(hint))
+	}
+	for item := range strings.SplitSeq(items, ", ") {
+		t := v.meant(item)
+		v.hints[t] = append(v.hints[t], hints...)
+	}
+}
+
+func (v *vocabulary) addSynonyms(head, items string) {
+	is := v.meant(head)
+	for item := range strings.SplitSeq(items, ", ") {
+		t := v.run(item)
+		v.meanings[t].is = is
+	}
 }
 
 // entries yields the two sides of each "head: items" line of a data file.
@@ -174,7 +199,7 @@ func (v *vocabulary) learn(spelling string) word {
 
 // run learns words that follow each other and returns their term.
 func (v *vocabulary) run(text string) (t term) {
-	for spelling := range strings.FieldsSeq(text) {
+	for spelling := range strings.SplitSeq(text, " ") {
 		pair := [2]term{t, v.learn(spelling).term}
 		if t == 0 {
 			t = pair[1]
