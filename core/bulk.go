@@ -159,7 +159,9 @@ func (b *bulk) project(entry *Entry, done outcome, value action.JSON, also []str
 	done.output.Value = value // An outcome without one is taken for a receipt, which has no view.
 	in := b.session.presenter().input(entry, done)
 	in.Output, in.Also = action.Output{Value: value}, also
-	return view.Project(in)
+	var notices []string
+	b.session.link.share.Compute(func() { value, notices = view.Project(in) })
+	return value, notices
 }
 
 // answer is what one target gave, with its value already projected.

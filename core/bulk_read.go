@@ -20,6 +20,11 @@ const (
 
 // read runs a read for every target, and makes one table of the answers.
 func (b *bulk) read(ctx context.Context, entry *Entry, args bulkArgs, targets []target) (report, error) {
+	endTurn, err := b.session.link.share.BulkRead(ctx)
+	if err != nil {
+		return report{}, b.session.link.failedRead(err)
+	}
+	defer endTurn()
 	answers := b.readShares(ctx, entry, args, targets)
 	if ctx.Err() != nil {
 		return report{}, b.session.link.failedRead(ctx.Err())

@@ -42,6 +42,11 @@ func (b *bulk) scan(ctx context.Context, entry *Entry, args bulkArgs, targets []
 	if err != nil {
 		return nil, Errorf(Invalid, "scan: %v.", err)
 	}
+	endTurn, err := b.session.link.share.BulkRead(ctx)
+	if err != nil {
+		return nil, b.session.link.failedRead(err)
+	}
+	defer endTurn()
 	s := &scanning{bulk: b, entry: entry, args: args, query: query, targets: targets, scanner: scan.New(query)}
 	s.lists = make([]scannedList, max(len(targets), 1))
 	parallel.Each(indexes(len(s.lists)), readsAtOnce, func(i int) { s.lists[i].err = s.readList(ctx, i) })
@@ -125,7 +130,15 @@ func (s *scanning) readList(ctx context.Context, i int) error {
 }
 
 // visit scans the items of list i, and reports whether there is room for more.
-func (s *scanning) visit(i int, items []action.JSON) bool {
+func (s *scanning) visit(i int, items []action.JSON) (room bool) {
+	s.bulk.session.link.share.Compute(func() { room = s.add(i, items) })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.bulk.progress(s.scanner.Scanned, 0, "Scanning")
+	return room
+}
+
+func (s *scanning) add(i int, items []action.JSON) bool {
 	list := &s.lists[i]
 	// Masking is most of the work, so it is spared what no query reads. named looks for "target".
 	masked := list.first.masker.ApplyTo(items, append(s.query.Members(), "target"))
@@ -148,7 +161,6 @@ func (s *scanning) visit(i int, items []action.JSON) bool {
 			list.matched++
 		}
 	}
-	s.bulk.progress(s.scanner.Scanned, 0, "Scanning")
 	return true
 }
 

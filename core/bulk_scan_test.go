@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
@@ -240,4 +241,31 @@ func TestAScanSlowsDownBeforeTheRateLimit(t *testing.T) {
 	if waited != 10*time.Second || result.Value.Int("items.0.count") != 150 {
 		t.Errorf("waited %v for %s", waited, result.Value)
 	}
+}
+
+func TestACredentialsThirdScanWaitsAndAnothersDoesNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b, answer := newBench(t, core.Options{}), make(chan struct{})
+		b.Handle(groupIssues, func(*core.Request) (*core.Response, error) {
+			<-answer
+			return coretest.Respond(200, `[{"id":1}]`), nil
+		})
+		count := core.Call{Action: "issue.list_group", Args: action.Args{"group_id": "acme", "stats": "count"}}
+		scan := func(session *core.Session) {
+			if result, err := session.Call(t.Context(), count); err != nil || result.Value.Int("items.0.count") != 1 {
+				t.Error(result, err)
+			}
+		}
+		var calls sync.WaitGroup
+		for range 3 {
+			calls.Go(func() { scan(b.session) })
+		}
+		if synctest.Wait(); b.count(groupIssues) != 2 {
+			t.Errorf("%d scans are at GitLab", b.count(groupIssues))
+		}
+		other := new(coretest.REST).On(groupIssues, 200, `[{"id":1}]`)
+		scan(b.session.Engine().NewSession(core.Connection{URL: instance, REST: other}))
+		close(answer)
+		calls.Wait()
+	})
 }
