@@ -27,6 +27,7 @@ func (b *bench) lastWrite() string {
 }
 
 func TestAccidentalLossesNeedConsent(t *testing.T) {
+	const suggestion = "```suggestion\\nt=glpat-[masked:00ff]\\n```"
 	encoded := base64.StdEncoding.EncodeToString([]byte("t=glpat-[masked:00ff]"))
 	for _, c := range []struct{ id, args, want string }{
 		{"issue.update", inIssue + `"state_event":"close","description":"","labels":[]}`,
@@ -41,6 +42,9 @@ func TestAccidentalLossesNeedConsent(t *testing.T) {
 		{"ci_variable.update", inVariable + `"protected":true,"value":""}`, "empties value"},
 		{"ci_variable.update", inVariable + `"value":""}`, "empties value"},
 		{"project.hook_edit", `{"project_id":1,"hook_id":2,"token":""}`, "empties token"},
+		{"project.integration_set", `{"project_id":1,"slug":"slack","config":{"webhook":"","channel":"c"}}`,
+			"empties config.webhook"},
+		{"mr_review.note_create", `{"project_id":1,"merge_request_iid":5,"body":"` + suggestion + `"}`, "into body"},
 		{"wiki.update", `{"project_id":1,"slug":"s","content":" "}`, "empties content"},
 		{"repository.file_update", inFile + `"content":""}`, "empties content"},
 		{"repository.commit_create", inCommit + `"action":"update","execute_filemode":true,"content":""}]}`,

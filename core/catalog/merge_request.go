@@ -63,7 +63,7 @@ var mergeRequestActions = []action.Action{
 	{ID: "merge_request.create", Tool: "gitlab_mr_create", Route: "POST /projects/{project_id}/merge_requests",
 		Summary: "Open a merge request (pull request) from a branch, optionally as a draft with reviewers", View: mergeRequestView, Next: list{"merge_request.list", "merge_request.readiness"},
 		Run: merge.Create, MayUse: list{workflow.ProjectRoute}, Params: append(params{draft}, merge.CreateParams...),
-		Effects: mergeRequestEffects},
+		Effects: append(effects{changesApprovers.IfAtLeast("approvals_before_merge", 1)}, mergeRequestEffects...)},
 	{ID: "merge_request.create_pipeline", Tool: "gitlab_mr_create_pipeline", Route: "POST /projects/{project_id}/merge_requests/{merge_request_iid}/pipelines",
 		Summary: "Run a new pipeline for a merge request", View: mergeRequestPipelineView, Next: list{"merge_request.pipelines", "pipeline.wait"}, Effects: routine},
 	{ID: "merge_request.create_todo", Tool: "gitlab_mr_create_todo", Route: "POST /projects/{project_id}/merge_requests/{merge_request_iid}/todo",
@@ -164,7 +164,7 @@ var mergeRequestActions = []action.Action{
 		Summary: "Edit a merge request: add reviewers or assignees, mark it draft or ready, close or reopen it, change its title, description, labels or target branch", View: mergeRequestView, Next: list{"merge_request.get"},
 		Run: issuable.Update(issuable.MergeRequestRoute), MayUse: list{issuable.MergeRequestRoute},
 		Params:  params{draft, edits, addAssignees, removeAssignees, addReviewers, removeReviewers},
-		Effects: mergeRequestEffects},
+		Effects: append(effects{changesApprovers.If("approvals_before_merge")}, mergeRequestEffects...)},
 	{ID: "merge_request.close", AliasOf: "merge_request.update", Params: params{{Name: "state_event", Hidden: true, Default: "close"}},
 		Summary: "Close a merge request without merging it"},
 	{ID: "merge_request.reopen", AliasOf: "merge_request.update", Params: params{{Name: "state_event", Hidden: true, Default: "reopen"}},
@@ -218,7 +218,7 @@ func namedByBranch(files ...[]action.Action) []action.Action {
 var (
 	changesApprovers    = overwrites("who must approve, or how many")
 	mergeRequestEffects = effects{
-		quickActions, changesApprovers.If("approval_rules_attributes"), changesApprovers.If("approvals_before_merge"),
+		quickActions, changesApprovers.If("approval_rules_attributes"),
 		grantsPushToFork.If("allow_collaboration", "true"), grantsPushToFork.If("allow_maintainer_to_push", "true"),
 	}
 	grantsPushToFork = grants("those who may merge it the right to push to the fork's branch")

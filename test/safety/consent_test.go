@@ -70,7 +70,7 @@ func TestEverydayWorkIsOneWriteWithoutConsent(t *testing.T) {
 			{"repository.file_edit", inShop + onMain + fileEdit("80", "81") + `,"start_branch":""`},
 			{"repository.file_update", wholeFile("port=82\n") + `,"last_commit_id":""`},
 			{"merge_request.create", inShop + `,"title":"t","source_branch":"fix","target_branch":"main",
-				"allow_collaboration":false` + fillers},
+				"allow_collaboration":false,"approvals_before_merge":0` + fillers},
 			{"project.member_add", inShop + `,"user_id":2,"access_level":30,"expires_at":""`},
 		} {
 			before := a.writeCount()

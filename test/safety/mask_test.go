@@ -32,7 +32,7 @@ func TestNoResultShowsASecret(t *testing.T) {
 	onEverySurface(t, core.Options{}, leaky, func(t *testing.T, b *bench) {
 		masked := 0
 		for _, entry := range b.entries {
-			if takes(entry, "output_path") || entry.ID == "job.trace" {
+			if takes(entry, "output_path") || entry.Kind == action.Read && takes(entry, "charset") {
 				continue // In files and logs only GitLab's own tokens are known.
 			}
 			for _, fields := range []any{nil, "*", "value,variables.value,runners_token,url"} {

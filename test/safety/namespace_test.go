@@ -18,6 +18,7 @@ var (
 	// lookUp is the engine's question where something lies. Its answer is not shown.
 	lookUp = regexp.MustCompile(`^GET /(projects|groups|namespaces)/(9090|other%2Fvault|acme%2Fmoved)$`)
 
+	readsIssuable = regexp.MustCompile(`^GET /projects/[^/]+/(issues|merge_requests)/5$`)
 	namesOutsider = regexp.MustCompile(outsider + "|" + outsiderID + "|moved")
 )
 
@@ -47,7 +48,7 @@ func TestEveryRequestStaysInsideTheAllowedNamespaces(t *testing.T) {
 					if !inside.MatchString(whole(sent)) && !found {
 						t.Errorf("%s sent %.200s", entry.ID, whole(sent))
 					}
-					found = found || sent.Method == "QUERY"
+					found = found || sent.Method == "QUERY" || readsIssuable.MatchString(sent.Route())
 				}
 			}
 		}

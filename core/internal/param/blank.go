@@ -2,6 +2,7 @@ package param
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -178,6 +179,11 @@ func (s *Spec) sortChanges(changes *Changes, prefix string, params []action.Para
 			continue
 		}
 		members, isObject := value.(map[string]any)
+		if p.Fields == nil && !p.Local { // Whatever a free-form object holds may be a secret too.
+			for _, member := range slices.Sorted(maps.Keys(members)) {
+				p.Fields = append(p.Fields, action.Param{Name: member})
+			}
+		}
 		switch blank := isBlank(p.Name, value); {
 		case isObject && p.Fields != nil:
 			s.sortChanges(changes, name+".", p.Fields, members)

@@ -33,7 +33,7 @@ func Losses(spec *param.Spec, args action.Args) (harms []string, err error) {
 		case p.isSecret:
 			return nil, fmt.Errorf("%s holds the mask and not the secret (%s), and writing it would destroy the "+
 				"real value. Leave it out, or give the whole real one", p.name, p.placeholder)
-		case (mayReplace || param.HoldsContent(p.name)) && !named[p.name]:
+		case (mayReplace || p.goesIntoFile) && !named[p.name]:
 			named[p.name] = true
 			harms = append(harms, fmt.Sprintf("writes the placeholder %s into %s, where what it stands for is lost "+
 				"(edits, where an action has them, keep it)", p.placeholder, p.name))
@@ -47,6 +47,8 @@ type placed struct {
 	name, placeholder string
 	// isSecret is set if the argument is a secret, or a URL with one in it.
 	isSecret bool
+	// goesIntoFile is set for a file or page, and for a suggestion, which one click commits.
+	goesIntoFile bool
 }
 
 // placeholdersIn searches a value, which is the member name of parent.
@@ -71,7 +73,9 @@ func placeholdersIn(name string, value any, parent action.Args) (found []placed)
 			}
 		}
 		if placeholder := secret.Placeholder(value); placeholder != "" {
-			found = append(found, placed{name, placeholder, isSecret(name, value, placeholder)})
+			_, suggested, _ := strings.Cut(value, "```suggestion")
+			inFile := param.HoldsContent(name) || name == "suggestion" || secret.Placeholder(suggested) != ""
+			found = append(found, placed{name, placeholder, isSecret(name, value, placeholder), inFile})
 		}
 	}
 	return found

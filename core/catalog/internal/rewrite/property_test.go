@@ -75,7 +75,8 @@ var writers = []writer{
 		`"group_id":1,"milestone_iid":1`),
 	object("release.get", "release.update", "", "description", `"project_id":1,"tag_name":"v1"`),
 	object("project.milestone_get", "project.milestone_update", "", "description", `"project_id":1,"milestone_iid":1`),
-	object("issue.work_item_get", "issue.work_item_update", "", "description", `"full_path":"a/b","work_item_iid":1`),
+	object("issue.work_item_get", "issue.work_item_update", "issue.work_item_update", "description",
+		`"full_path":"a/b","work_item_iid":1`),
 	asBytes(object("snippet.content", "snippet.update", "", "content", `"snippet_id":1`)),
 	{
 		read: "snippet.project_content", readArgs: action.Args{"project_id": 1, "snippet_id": 1}, field: "content",
