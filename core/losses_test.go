@@ -51,7 +51,8 @@ func TestAccidentalLossesNeedConsent(t *testing.T) {
 			"empties actions.content"},
 		{"repository.file_update", inFile + `"content":"t=[redacted]"}`, "placeholder [redacted] into content"},
 		{"repository.file_update", inFile + `"encoding":"base64","content":"` + encoded + `"}`, "glpat-[masked:00ff]"},
-		{"repository.commit_create", inCommit + `"action":"update","content":"⟦U+202E⟧"}]}`, "placeholder ⟦U+202E⟧"},
+		{"repository.commit_create", inCommit + `"action":"update","content":"⟦U+202E⟧"}]}`,
+			"placeholder ⟦U+202E⟧"},
 		{"issue.update", inIssue + `"description":"a glrt-[masked:00ff]"}`, "into description"},
 	} {
 		b := permissive(t, core.Options{})

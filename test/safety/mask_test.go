@@ -46,7 +46,7 @@ func TestNoResultShowsASecret(t *testing.T) {
 				if at := strings.Index(shown, "s3cret"); at >= 0 {
 					t.Fatalf("%s with fields %v shows ...%s", entry.ID, fields, shown[max(0, at-80):at+6])
 				}
-				if strings.Contains(shown, "GITLAB_MCP_REVEAL_SECRETS") {
+				if strings.Contains(shown, "[masked") {
 					masked++
 				}
 			}
