@@ -113,5 +113,5 @@ release-check: ## Rehearse go install and go get of main, outside the checkout
 .PHONY: bench
 
 bench: ## Measure against a bare SDK proxy and any installed peers (Linux, see docs/benchmarks.md)
-	CGO_ENABLED=0 go build $(BUILD) -ldflags '-s -w' -o bin/bench/ ./cmd/gitlab-mcp-server ./cmd/gitlab-mcp-stdio ./test/bench/floor
-	@go run -trimpath ./test/bench $(BENCH_FLAGS)
+	CGO_ENABLED=0 go build $(BUILD) -ldflags '-s -w' -o bin/bench/ ./cmd/gitlab-mcp-server ./cmd/gitlab-mcp-stdio ./test/bench/...
+	@$(BENCH_IN) bin/bench/bench $(BENCH_FLAGS)

@@ -24,19 +24,14 @@ var wholeJobs = []wholeJob{childPipelineCause, oneLineChange, catchUp, timeToMer
 // wholeJobs prints the calls and tokens that each server needs.
 func (b *bench) wholeJobs() {
 	for _, job := range wholeJobs {
-		calls, spent := samples{}, samples{}
+		spent := samples{}
+		columns, cells := []string{"Tokens both ways (calls)"}, []string{job.title}
 		for _, s := range b.servers {
 			if steps := job.scriptOf(s); steps != nil {
 				cost := b.perform(job, s, steps)
-				calls.add(s.name, float64(cost.calls))
 				spent.add(s.name, cost.tokens())
-			}
-		}
-		columns, cells := []string{"Calls; tokens both ways"}, []string{job.title}
-		for _, s := range b.servers {
-			if calls[s.name] != nil {
 				columns = append(columns, s.name+":")
-				cells = append(cells, figure(calls.median(s.name))+"; "+figure(spent.median(s.name)))
+				cells = append(cells, fmt.Sprintf("%.0f (%d)", cost.tokens(), cost.calls))
 			}
 		}
 		printRow(append(columns, "Target"), append(cells, within(job.mostTokens, spent))...)

@@ -59,10 +59,10 @@ func (*bench) logScores() {
 		part.diagnosis.add(log, withoutNumbers(excerpt), len(excerpt))
 		part.tail.add(log, tail, len(tail))
 	}
-	heldOut.diagnosis.print("Held out, pipeline.diagnose")
-	heldOut.tail.print("Held out, the last lines")
-	tuning.diagnosis.print("Tuned on, pipeline.diagnose")
-	tuning.tail.print("Tuned on, the last lines")
+	heldOut.diagnosis.print("Held out, `pipeline.diagnose`", heldOut.diagnosis.verdicts())
+	heldOut.tail.print("Held out, the last lines", "")
+	tuning.diagnosis.print("Tuned on, `pipeline.diagnose`", "")
+	tuning.tail.print("Tuned on, the last lines", "")
 }
 
 // readLog diagnoses a pipeline whose one failed job has this log, and reads the log's end.
@@ -114,10 +114,15 @@ func (s *score) add(log labelledLog, text string, bytes int) {
 	s.logs, s.recall, s.bytes = s.logs+1, s.recall+found(log.Chunk), s.bytes+float64(bytes)
 }
 
-func (s *score) print(title string) {
+func (s *score) verdicts() string {
+	return verdict(s.shown/s.logs >= 0.92, "92% shown") + ", " + verdict(s.recall/s.logs >= 0.78, "78% recall") + ", " +
+		verdict(s.bytes/s.logs <= tailBytes, fmt.Sprintf("at most %d bytes", tailBytes))
+}
+
+func (s *score) print(title, target string) {
 	percent := func(sum float64) string { return fmt.Sprintf("%.1f%%", 100*sum/s.logs) }
-	printRow([]string{"Failed logs", "Logs:", "Cause shown:", "Recall:", "Mean bytes:"},
-		title, figure(s.logs), percent(s.shown), percent(s.recall), figure(s.bytes/s.logs))
+	printRow([]string{"Failed logs", "Logs:", "Cause shown:", "Recall:", "Mean bytes:", "Target"},
+		title, figure(s.logs), percent(s.shown), percent(s.recall), figure(s.bytes/s.logs), target)
 }
 
 // keysOf returns the distinct lines as their first 100 ASCII letters and digits.

@@ -9,6 +9,9 @@ func (b *bench) startUp() {
 	listed, searched, individual, memory := samples{}, samples{}, samples{}, samples{}
 	for range 2*b.rounds + 1 {
 		for _, s := range b.servers {
+			if s.name == leanZereightName {
+				continue // It is the same program, and slow to start.
+			}
 			p, _ := connect(s, b.gitlab)
 			listed.add(s.name, p.sinceSpawn())
 			if s.name == "ours" {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,8 +15,8 @@ type tripJob struct {
 	chain []string
 	// target is the most requests in a row that the job may take, if not the chain's length.
 	target int
-	// before are calls that another session makes first.
-	before []string
+	// before are calls that another session makes first, and shown those of the same one.
+	before, shown []string
 	// gitlab is company if nil.
 	gitlab func() http.Handler
 }
@@ -72,8 +73,9 @@ var tripJobs = []tripJob{{
 	call:  inShop("merge_request.readiness", `"merge_request_iid":4`),
 	chain: chain("the merge request", "what each side changed", "the files"),
 }, {
-	title: "Merge", want: "merged",
+	title: "Merge what the session has shown", want: "merged",
 	call:  inShop("merge_request.merge", `"merge_request_iid":7,"confirm":true`),
+	shown: []string{inShop("merge_request.get", `"merge_request_iid":7`)},
 	chain: chain("the merge"),
 }, {
 	title: "What waits for me", want: "Accept discount codes",
@@ -136,10 +138,12 @@ func pushTo(branch, oldText, newText string) string {
 		`"edits":[{"file_path":"cart/cart.go","old_text":%q,"new_text":%q}]`, branch, oldText, newText))
 }
 
-// warmUp makes a session learn what it asks only once: the version, the user and the token's rights.
-// It stays out of acme/shop, so that no answer of a job is remembered.
+// warmUp makes a session learn what it asks only once: the version, the tier, the user and the token's rights.
+// It reads nothing of acme/shop, so that no answer of a job is remembered.
 var warmUp = []string{
 	execute("merge_request.list", `{"project_id":"acme/mobile","draft":false}`),
+	execute("merge_request.readiness", `{"project_id":"acme/mobile","merge_request_iid":1}`),
+	execute("user.inbox", `{"per_page":1}`),
 	execute("issue.update", `{"project_id":"acme/mobile","issue_iid":1,"add_assignees":"me"}`),
 }
 
@@ -150,7 +154,7 @@ func (b *bench) roundTrips() {
 	}
 	for _, job := range tripJobs {
 		first, _ := b.countTrips(job, nil)
-		later, spent := b.countTrips(job, warmUp)
+		later, spent := b.countTrips(job, slices.Concat(warmUp, job.shown))
 		inARow := strconv.Itoa(len(later))
 		if job.target != 0 {
 			inARow += fmt.Sprintf(" (at most %d)", job.target)
