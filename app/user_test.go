@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/login"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/login"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/stdio"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/login"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/login"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/wiring"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"

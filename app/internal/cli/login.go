@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/login"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/rest"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/login"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/settings"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/wiring"
 )

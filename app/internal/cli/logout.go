@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/login"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/login"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/settings"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/wiring"
 )

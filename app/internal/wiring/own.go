@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/localfs"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/login"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/rest"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/login"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/settings"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 )

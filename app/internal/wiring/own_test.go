@@ -4,7 +4,7 @@ import (
 	"io"
 	"testing"
 
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/login"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/login"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/settings"
 )
 

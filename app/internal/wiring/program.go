@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/checkout"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/adapters/login"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/login"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/app/internal/settings"
 )
 
