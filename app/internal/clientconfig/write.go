@@ -70,10 +70,19 @@ func prepare(path string, format document.Format, change func(table) error) (edi
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		e.after, err = document.Edit(format, e.before, change)
 	}
+	if err == nil && e.after != e.before && isReadOnly(path) {
+		err = errors.New("it is read-only. Make it writable, or leave out --write and paste the entry")
+	}
 	if err != nil {
 		return edit{}, fmt.Errorf("%s was not changed: %w", path, err)
 	}
 	return e, nil
+}
+
+// isReadOnly looks at the mode, which replacing a file by another would not heed.
+func isReadOnly(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().Perm()&0o200 == 0
 }
 
 func (e edit) save() (change Change, err error) {

@@ -219,6 +219,21 @@ func TestNothingIsWrittenUnlessEveryFileCanBe(t *testing.T) {
 	}
 }
 
+func TestAReadOnlyFileIsLeftAlone(t *testing.T) {
+	h := newHome(t)
+	path := h.save(".claude/settings.json", "{}")
+	if err := os.Chmod(path, 0o444); err != nil {
+		t.Fatal(err)
+	}
+	_, err := h.try("claude-code", local, true)
+	if err == nil || !strings.Contains(err.Error(), "read-only") || h.load(path) != "{}" {
+		t.Errorf("%v, and the file has %s", err, h.load(path))
+	}
+	if left, _ := os.ReadDir(h.Home); len(left) != 1 {
+		t.Errorf("the home has %v", left)
+	}
+}
+
 func TestALinkedFileStaysLinked(t *testing.T) {
 	h := newHome(t)
 	target, link := h.save("dotfiles/claude.json", "{}"), filepath.Join(h.Home, ".claude.json")
