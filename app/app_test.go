@@ -26,6 +26,7 @@ func TestExitStatus(t *testing.T) {
 	broken := g.environ("GITLAB_MCP_TIER=gold")
 	run(t, broken, "", "--version").expect(0, "gitlab-mcp-server ", "(commit ")
 	run(t, broken, "", "-h").expect(0, "--read-only, GITLAB_MCP_READ_ONLY", "doctor", "(default 65m)")
+	run(t, broken, "", "login", "--help").expect(0, "Usage: gitlab-mcp-server login", "--with-token")
 	for _, test := range []struct {
 		status     int
 		args, word string
@@ -117,6 +118,7 @@ func TestFindAndCallInTheDemo(t *testing.T) {
 	run(t, nil, "{\"title\":\"Caf\xe9\"}", "call", "--demo", "issue.create", "project_id=acme/shop", "-").
 		expect(2, "UTF-8")
 	run(t, nil, "", "call", "--demo", "issue.get", "5").expect(2, "key=value")
+	run(t, nil, "", "call", "--demo", "issue.list", "https://gitlab.test/a/b/-/issues?state=all").expect(2, "url=")
 	run(t, nil, "", "call", "--demo", "--json", "issue.gett").expect(1, `"code":"unknown_action"`, "issue.get")
 }
 

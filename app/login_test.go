@@ -93,7 +93,7 @@ func TestLoginUsage(t *testing.T) {
 	t.Parallel()
 	g, ana := newGitLab(t, nil), newUser(t)
 	ana.logIn(g.URL, token).expect(2, "--with-token")
-	ana.logIn(g.URL, token, "--with-token", token).expect(2, "usage: login")
+	ana.logIn(g.URL, token, "--with-token", token).expect(2, "usage: login", "never an argument")
 	ana.logIn(g.URL, token, "--with-token", "--from-glab").expect(2, "only one")
 	ana.logIn(g.URL, token, "--device").expect(2, "--client-id")
 	ana.logIn(g.URL, token, "--with-token", "--demo").expect(2, "demo")

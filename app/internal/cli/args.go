@@ -41,7 +41,10 @@ func parseArgs(ctx context.Context, operands []string, stdin io.Reader) (action.
 			continue
 		}
 		key, value, ok := strings.Cut(operand, "=")
-		if !ok || key == "" || strings.Contains(key, "://") {
+		if strings.Contains(key, "://") {
+			return nil, badArgument(i, "is not key=value. Give a page's address as url=ADDRESS")
+		}
+		if !ok || key == "" {
 			return nil, badArgument(i, "is not key=value. Quote a value that has spaces")
 		}
 		switch earlier := args[key].(type) {

@@ -17,25 +17,71 @@ type command struct {
 	// most is how many operands it takes at most.
 	most    int
 	summary string
-	run     func(ctx context.Context, p *wiring.Program, operands []string) error
+	// advice is for someone who has used the command wrongly, or asked for its help.
+	advice string
+	// flags names those that its help explains, between spaces.
+	flags string
+	run   func(ctx context.Context, p *wiring.Program, operands []string) error
 }
 
 const many = 1 << 30
 
 func commands() []command {
-	return []command{
-		{"login", "[--gitlab-url URL]", 0, "Sign in to GitLab, and store the login", logIn},
-		{"logout", "[--gitlab-url URL]", 0, "Remove a stored login", logOut},
-		{"find", "WORDS", many, "Search the actions (also --tool-search)", find},
-		{"call", "ACTION [key=value...]", many, "Run one action", call},
-		{"permissions", "ACTION|DOMAIN...", many, "Print what a fine-grained token needs for them", permissions},
-		{"config", "[CLIENT] [--write]", 2, "Print a client's entry for this server, or add it", config},
-		{"skill", "", 0, "Print a SKILL.md that teaches an agent these commands", skill},
-		{"doctor", "", 0, "Check the way to GitLab and the token", doctor},
-		{"probe", "[URL]", 1, "Check an HTTP server's /health (also --probe)", probe},
-		{"version", "", 0, "Print the version (also --version)", version},
-		{"help", "", many, "Print this text (also --help)", help},
+	return []command{{
+		name: "login", operands: "[--gitlab-url URL]", run: logIn,
+		summary: "Sign in to GitLab, and store the login",
+		advice:  "A token is never an argument: paste it at the prompt, or pipe it to --with-token",
+		flags:   "gitlab-url read-only with-token client-id device from-glab no-browser no-keyring login-dir",
+	}, {
+		name: "logout", operands: "[--gitlab-url URL]", run: logOut,
+		summary: "Remove a stored login",
+		flags:   "gitlab-url login-dir",
+	}, {
+		name: "find", operands: "WORDS", most: many, run: find,
+		summary: "Search the actions (also --tool-search)",
+		flags:   "limit json demo",
+	}, {
+		name: "call", operands: "ACTION [key=value...]", most: many, run: call,
+		summary: "Run one action",
+		advice:  `"find ACTION" shows its parameters. They may also be a JSON object, or - for one on stdin`,
+		flags:   "json confirm safe-mode gitlab-url demo",
+	}, {
+		name: "permissions", operands: "ACTION|DOMAIN...", most: many, run: permissions,
+		summary: "Print what a fine-grained token needs for them",
+		flags:   "json read-only no-destructive tier allowed-namespaces",
+	}, {
+		name: "config", operands: "[CLIENT] [--write]", most: 2, run: config,
+		summary: "Print a client's entry for this server, or add it",
+		advice:  "Without a client it lists them. The server's flags, such as --read-only, go into the entry",
+		flags:   "write confirm server-url gitlab-url demo",
+	}, {
+		name: "skill", run: skill,
+		summary: "Print a SKILL.md that teaches an agent these commands",
+	}, {
+		name: "doctor", run: doctor,
+		summary: "Check the way to GitLab and the token",
+		flags:   "gitlab-url env-file",
+	}, {
+		name: "probe", operands: "[URL]", most: 1, run: probe,
+		summary: "Check an HTTP server's /health (also --probe)",
+		flags:   "http-addr tls-cert",
+	}, {
+		name: "version", run: version,
+		summary: "Print the version (also --version)",
+	}, {
+		name: "help", operands: "[COMMAND]", most: many, run: help,
+		summary: "Print all settings, or one command's (also --help)",
+	}}
+}
+
+func (c command) usage() string { return strings.TrimSpace(c.name + " " + c.operands) }
+
+// misuse does not repeat the operands, since one may be a token.
+func (c command) misuse() error {
+	if c.advice == "" {
+		return settings.UsageError("usage: " + c.usage())
 	}
+	return settings.UsageError("usage: " + c.usage() + ". " + c.advice)
 }
 
 // Run runs the command that the first of the settings' Words names.
@@ -47,7 +93,7 @@ func Run(ctx context.Context, p *wiring.Program) error {
 			continue
 		}
 		if len(operands) > c.most || len(operands) == 0 && c.operands != "" && c.operands[0] != '[' {
-			return settings.UsageError(strings.TrimSpace("usage: " + c.name + " " + c.operands))
+			return c.misuse()
 		}
 		return c.run(ctx, p, operands)
 	}
@@ -59,16 +105,5 @@ func Run(ctx context.Context, p *wiring.Program) error {
 
 func version(_ context.Context, p *wiring.Program, _ []string) error {
 	_, err := fmt.Fprintf(p.Stdout, "%s %s (commit %s)\n", wiring.Name, p.Build.Version, p.Build.Commit)
-	return err
-}
-
-func help(_ context.Context, p *wiring.Program, _ []string) error {
-	text := "Usage: " + wiring.Name + " [flags] [command]\n\n" +
-		"Without a command, it serves GitLab to an MCP client.\n\nCommands:\n"
-	for _, c := range commands() {
-		text += fmt.Sprintf("  %-30s%s\n", c.name+" "+c.operands, c.summary)
-	}
-	text += "\nTo try it without GitLab:\n  " + wiring.Name + " call --demo project.list\n"
-	_, err := fmt.Fprint(p.Stdout, text, settings.Help())
 	return err
 }

@@ -102,9 +102,10 @@ func (s *signIn) obtain(ctx context.Context) (account login.Login, secret login.
 	switch {
 	case s.flags.FromGlab:
 		account.Kind = login.Glab
-		if account.Program, err = exec.LookPath("glab"); err == nil {
-			secret, err = login.AskGlab(ctx, account, s.Environ)
+		if account.Program, err = exec.LookPath("glab"); err != nil {
+			return account, secret, errors.New("glab was not found on the PATH. Install it, or leave out --from-glab")
 		}
+		secret, err = login.AskGlab(ctx, account, s.Environ)
 	case s.flags.ClientID != "":
 		account.Kind, account.ClientID = login.OAuth, s.flags.ClientID
 		secret, err = s.authorize(ctx)

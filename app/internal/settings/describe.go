@@ -19,13 +19,30 @@ func Help() string {
 	for _, section := range new(Settings).table() {
 		fmt.Fprintf(&out, "\n%s:\n", section.title)
 		for _, row := range section.settings {
-			fmt.Fprintf(&out, "  %s%s\n", row.heading(), indented(row.explanation()))
+			out.WriteString(row.help())
 		}
 	}
 	out.WriteString("\nA flag wins over the environment, then come the file that " + prefix + "ENV_FILE\n" +
 		"names and ~/" + homeFile + ". Turn a switch off with --name=false.\n")
 	return out.String()
 }
+
+// FlagHelp lists the settings that have these flags, in this order.
+func FlagHelp(flags []string) string {
+	byFlag := map[string]string{}
+	for _, section := range new(Settings).table() {
+		for _, row := range section.settings {
+			byFlag[row.flag] = row.help()
+		}
+	}
+	var out strings.Builder
+	for _, flag := range flags {
+		out.WriteString(byFlag[flag])
+	}
+	return out.String()
+}
+
+func (row setting) help() string { return "  " + row.heading() + indented(row.explanation()) + "\n" }
 
 // heading gives the row's names and its default.
 func (row setting) heading() string {

@@ -55,7 +55,7 @@ func (s *Settings) parseFlags(table []section, args []string) (map[string]string
 	}
 	for len(args) > 0 {
 		if err := flags.Parse(args); err != nil {
-			return nil, explainFlag(err, names)
+			return nil, s.explainFlag(err, names)
 		}
 		rest := flags.Args()
 		if used := len(args) - len(rest); len(rest) == 0 || used > 0 && args[used-1] == "--" {
@@ -79,7 +79,7 @@ func (s *Settings) spell(row setting, text string) string {
 	return "--" + row.flag + "=" + text
 }
 
-func explainFlag(err error, names []string) error {
+func (s *Settings) explainFlag(err error, names []string) error {
 	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
 	switch {
 	case !unknown:
@@ -89,6 +89,9 @@ func explainFlag(err error, names []string) error {
 	case strings.HasSuffix(name, "token") || name == "extra-headers" || name == "state-key":
 		return UsageError("unknown flag --" + name + ". Other users can see flags, so secrets go in " +
 			"variables such as GITLAB_TOKEN, or to login --with-token on stdin")
+	case len(s.Words) > 0 && s.Words[0] == "call":
+		return UsageError("unknown flag --" + name + ". An action's parameter is written as " +
+			strings.ReplaceAll(name, "-", "_") + "=VALUE. The nearest flag is " + Nearest("--"+name, names))
 	}
 	return UsageError("unknown flag --" + name + ". The nearest is " + Nearest("--"+name, names))
 }

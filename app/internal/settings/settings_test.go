@@ -240,7 +240,8 @@ func TestFlags(t *testing.T) {
 		want(t, words, mustLoad(t, args).Words)
 	}
 	for args, hint := range map[string]string{"--enterprise": "--tier", "--readonly": "--read-only",
-		"--gitlab-token=hunter2": "GITLAB_TOKEN", "--tier": "needs an argument"} {
+		"--gitlab-token=hunter2": "GITLAB_TOKEN", "--tier": "needs an argument",
+		"call issue.get --issue-iid 5": "issue_iid=VALUE", "call a --comfirm": "--confirm"} {
 		_, err := load(args)
 		_, usage := errors.AsType[UsageError](err)
 		if !usage || !strings.Contains(err.Error(), hint) || strings.Contains(err.Error(), "hunter2") {

@@ -3,7 +3,7 @@ package settings
 func (s *Settings) commandSettings() []setting {
 	return []setting{
 		flagOnly("json", toggle(&s.JSON), "",
-			"Print the result of find or call as JSON."),
+			"Print the result of find, call or permissions as JSON."),
 		flagOnly("confirm", toggle(&s.Confirm), "",
 			"Let call run a destructive action, or config replace another server's entry."),
 		flagOnly("limit", positive(&s.Limit, count), "5",

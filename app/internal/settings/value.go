@@ -171,7 +171,7 @@ func size[T int | int64](field *T) value {
 	})
 }
 
-const pathForm = "FILE"
+const pathForm = "PATH"
 
 func (s *Settings) file(field *string) value { return single(field, pathForm, s.absolute) }
 
