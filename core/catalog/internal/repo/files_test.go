@@ -139,6 +139,29 @@ func TestAWholeFileIsNotWrittenOverAVersionThatWasNotShown(t *testing.T) {
 	g.Call("repository.file_update", whole("2\nsomeone else's\n", ""))
 }
 
+func TestAShownVersionIsKnownByTheProjectsPathAndNumber(t *testing.T) {
+	for reading, writing := range map[string]string{"acme/shop": "1", "1": "acme/shop"} {
+		g := coretest.NewGitLab(t)
+		store := func(text string) {
+			for _, name := range []string{"1", "acme%2Fshop"} {
+				file(g, name, "f", "main", text)
+				g.On("GET /projects/"+name, 200, `{"id":1,"path_with_namespace":"acme/shop"}`)
+				g.On("PUT /projects/"+name+"/repository/files/f", 200, `{"file_path":"f"}`)
+			}
+		}
+		read := `{"project_id":"` + reading + `","file_path":"f","ref":"main"}`
+		write := whole("1\n", `"project_id":"`+writing+`",`)
+		store("one\n")
+		g.Call("repository.file_get", read)
+		store("someone else's\n")
+		g.Fail("repository.file_update", write, core.Unconfirmed, "Read it again")
+		g.Call("repository.file_get", read)
+		g.Call("repository.file_update", write)
+		store("1\n")
+		g.Call("repository.file_update", write)
+	}
+}
+
 func TestEditsHaveLimits(t *testing.T) {
 	many := func(count int) string {
 		one := `{"file_path":"f","old_text":"a","new_text":"b"}`

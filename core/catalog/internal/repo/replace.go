@@ -133,12 +133,14 @@ func (c change) completed(ctx context.Context, env action.Env, args action.Args,
 		}
 	}
 	if c.isText {
-		return c.replacing(env, args.Str("project_id"), file, charset)
+		return c.replacing(ctx, env, args.Str("project_id"), file, charset)
 	}
 	return c
 }
 
-func (c change) replacing(env action.Env, project string, file rewrite.File, charset content.Charset) change {
+func (c change) replacing(
+	ctx context.Context, env action.Env, project string, file rewrite.File, charset content.Charset,
+) change {
 	if c.isBase64() {
 		c.harms = append(c.harms, file.Overwrite(env, c.text, editInstead)...)
 	} else {
@@ -150,7 +152,7 @@ func (c change) replacing(env action.Env, project string, file rewrite.File, cha
 	if c.Str("last_commit_id") != "" {
 		return c
 	}
-	if isUnseen(env, project, c.sourcePath(), file.Metadata.Str("blob_id")) {
+	if isUnseen(ctx, env, project, c.sourcePath(), file.Metadata.Str("blob_id")) {
 		c.harms = append(c.harms, action.Effect{Harm: action.Overwrites, What: "changes to " + file.Name +
 			" that were not in it when you read it. Read it again on this branch. " + editInstead})
 	}

@@ -1,9 +1,12 @@
 package repo
 
 import (
+	"context"
+	"fmt"
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 // The session remembers the last few versions of a file that it has shown, so
@@ -15,6 +18,13 @@ func shownKey(project, path string) string {
 	return "file shown " + strings.ToLower(project) + " " + path
 }
 
+// spellingKey is set once a path has been shown in a project that was named by number, or by path.
+func spellingKey(byNumber bool, path string) string {
+	return fmt.Sprint("file shown by number ", byNumber, " ", path)
+}
+
+func isNumber(project string) bool { return strings.Trim(project, "0123456789") == "" }
+
 func abbreviate(blobID string) string { return blobID[:min(len(blobID), 12)] + " " }
 
 func rememberShown(env action.Env, project, path, blobID string) {
@@ -24,17 +34,36 @@ func rememberShown(env action.Env, project, path, blobID string) {
 	key, id := shownKey(project, path), abbreviate(blobID)
 	ids := id + strings.ReplaceAll(env.Recall(key), id, "")
 	env.Remember(key, ids[:min(len(ids), shownBytes)])
+	env.Remember(spellingKey(isNumber(project), path), "yes")
 }
 
 // forgetShown is for a file that the session has written, whose new ID GitLab does not tell.
 func forgetShown(env action.Env, project, path string) {
-	if key := shownKey(project, path); env.Recall(key) != "" {
-		env.Remember(key, "")
+	for _, key := range []string{shownKey(project, path), spellingKey(!isNumber(project), path)} {
+		if env.Recall(key) != "" {
+			env.Remember(key, "")
+		}
 	}
 }
 
 // isUnseen reports whether the session has shown the file, but not this version.
-func isUnseen(env action.Env, project, path, blobID string) bool {
+func isUnseen(ctx context.Context, env action.Env, project, path, blobID string) bool {
 	ids := env.Recall(shownKey(project, path))
-	return ids != "" && blobID != "" && !strings.Contains(ids, abbreviate(blobID))
+	if blobID == "" || strings.Contains(ids, abbreviate(blobID)) {
+		return false
+	}
+	if env.Recall(spellingKey(!isNumber(project), path)) != "" {
+		ids += env.Recall(shownKey(otherName(ctx, env, project), path))
+	}
+	return ids != "" && !strings.Contains(ids, abbreviate(blobID))
+}
+
+// otherName returns a project's path for its number, and its number for its
+// path. It is empty if the token may not read the project.
+func otherName(ctx context.Context, env action.Env, project string) string {
+	found, _ := env.Call(ctx, workflow.ProjectRoute, action.Args{"project_id": project})
+	if isNumber(project) {
+		return found.Value.Str("path_with_namespace")
+	}
+	return found.Value.Str("id")
 }
