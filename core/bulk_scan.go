@@ -108,7 +108,7 @@ func (s *scanning) readList(ctx context.Context, i int) error {
 		return nil
 	}
 	reader := pager.Reader{
-		AtOnce: atOnce, Most: s.query.MaxItems,
+		AtOnce: atOnce, Most: s.query.MaxItems, FixedSize: firstPage == nil,
 		Visit: func(items []action.JSON) bool {
 			defer account.Drop() // The pages that were read together are visited without a pause.
 			return s.visit(i, items)

@@ -29,6 +29,8 @@ type Reader struct {
 	Visit func(items []action.JSON) bool
 	// AtOnce bounds the pages in flight, and Most the items that are worth asking for.
 	AtOnce, Most int
+	// FixedSize is set for a list that takes no per_page.
+	FixedSize bool
 
 	seen    map[uint64]bool
 	total   *int
@@ -49,11 +51,11 @@ func (r *Reader) Read(first action.Output) (steady bool, err error) {
 	r.take(items)
 	switch {
 	case r.stopped || first.Page == nil || !first.Page.HasMore:
-	case first.Page.NextPage > 0:
+	case first.Page.NextPage == 2 && !r.FixedSize:
 		// Only full pages of items with IDs can be checked against each other.
 		err = r.readNumbered(len(items) == pageSize && len(r.seen) == pageSize)
 	default:
-		err = r.followCursor(first.Page)
+		err = r.follow(first.Page)
 	}
 	return !r.unsteady, err
 }
@@ -99,14 +101,18 @@ func (r *Reader) take(items []action.JSON) (known int) {
 	return len(items) - len(fresh)
 }
 
-func (r *Reader) followCursor(at *action.Page) error {
+// follow goes where each page says that the next is: to a cursor, or to a number
+// that cannot be foreseen, as when an action joins several of GitLab's pages.
+func (r *Reader) follow(at *action.Page) error {
 	for at != nil && at.HasMore && !r.stopped {
 		next := at.Next()
 		if next == nil {
 			r.unsteady = true // There is more, and no way to it.
 			break
 		}
-		next["per_page"] = pageSize
+		if !r.FixedSize {
+			next["per_page"] = pageSize
+		}
 		out, err := r.Fetch(next)
 		if err != nil {
 			return err

@@ -75,7 +75,7 @@ func (in *Input) page(part action.JSON, isCut bool) *action.Page {
 	var page action.Page
 	if in.Output.Page != nil {
 		page = *in.Output.Page
-	} else {
+	} else if fromTheStart := in.Args.Int("page") <= 1 && !in.Args.Has("cursor"); fromTheStart {
 		page.TotalItems = new(in.Output.Value.Int("#"))
 	}
 	if isCut {
