@@ -122,16 +122,21 @@ func (m match) isBulk() bool { return m.Example.Params.Has("scan") || m.Example.
 
 // fitMatches drops the matches that are over the size limit, and adds the schemas that there is room for.
 func (e *Engine) fitMatches(found *matches) {
-	size, budget := func() int { return len(action.Marshal(found)) }, e.options.MaxResultBytes*9/10
-	for size() > budget && len(found.Results) > 1 {
+	size, budget := len(action.Marshal(found)), e.options.MaxResultBytes*9/10
+	for size > budget && len(found.Results) > 1 {
 		found.Results = found.Results[:len(found.Results)-1]
+		size = len(action.Marshal(found))
 	}
 	for i, m := range found.Results {
 		if i > 0 {
 			budget = min(budget, usualFindBytes)
 		}
-		if schema := e.byName[m.ID].Schema(); size()+len(schema) <= budget {
+		if size >= budget {
+			break
+		}
+		if schema := e.byName[m.ID].Schema(); size+len(schema) <= budget {
 			found.Results[i].InputSchema = schema
+			size += len(`,"input_schema":`) + len(schema)
 		}
 	}
 }

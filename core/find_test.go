@@ -160,6 +160,8 @@ func TestFindReadsAReferenceAsTheThingItNames(t *testing.T) {
 	for query, id := range map[string]string{
 		"comment on !8":      "mr_review.note_create",
 		"comment on #8":      "issue.note_create",
+		"cancel job #77":     "job.cancel",
+		"close MR #12":       "merge_request.update",
 		"close acme/shop#5":  "issue.update",
 		"issue.note_list #5": "issue.note_list",
 		"retry " + instance + "/acme/shop/-/jobs/3":                 "job.retry",

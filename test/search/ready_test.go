@@ -21,7 +21,7 @@ import (
 var placeholders = strings.NewReplacer(
 	"<text>", "FROM node:16", "<label>", "stale", "<milestone>", "Sprint 41", "<new milestone>", "Sprint 42",
 	"<key>", "DEPLOY_TOKEN", "<value>", "sample-new-value", "<issue_iid>", "5", "<merge_request_iid>", "5",
-	`"pipeline_id":1,`, `"pipeline_id":1001,`,
+	"<path>", "name", "<username>", "alex", `"pipeline_id":1,`, `"pipeline_id":1001,`,
 )
 
 // place is a group of the sandbox, with one of its projects.
@@ -73,6 +73,7 @@ var groupJobs = []struct{ sentence, action, call, answer string }{
 	{"which projects are still on an old image", "repository.file_raw", "Dockerfile", "items.0.target"},
 	{"read several files", "repository.file_get", `"each":{"file_path":[`, "items.0.target"},
 	{"list the labels, all of them", "project.label_list", `"scan"`, "items.0.name"},
+	{"all of them", "issue.list", `"scan"`, "items.0.title"},
 	{"label and close 40 stale issues", "issue.update", "90 days ago", "next_call"},
 	{"close all of them", "issue.update", `"state_event":"close"`, "next_call"},
 	{"move the group's open issues to the next milestone", "issue.update", "issue.list_group", "next_call"},
@@ -227,13 +228,28 @@ func readyCall(t *testing.T, session *core.Session, id, cue string) action.JSON 
 	return ""
 }
 
+func TestAConditionIsNoChangeAndADenialNoFilter(t *testing.T) {
+	_, session := newSession(t)
+	for sentence, absent := range map[string]string{
+		"close all issues with the label wontfix":  "add_labels",
+		"remove the label from all issues":         "add_labels",
+		"close the issues of the milestone":        "milestone",
+		"how many merge requests were not merged?": "state",
+	} {
+		params := find(t, session, sentence).Value.Get("results.0.example.params")
+		if params.Has(absent) || !params.Has("scan") && !params.Has("each") {
+			t.Errorf("%q gives %s", sentence, params)
+		}
+	}
+}
+
 func TestAPlainRequestGetsAPlainCall(t *testing.T) {
 	_, session := newSession(t)
 	for _, sentence := range []string{
 		"list the open issues", "show me all merge requests", "close issue 12", "add labels to the issue",
 		"issues created by me", "sort the issues by label", "move the project to another group",
 		"groups with access to the project", "projects I have access to", "list the issues of the group",
-		"issue.list", "how many approvals are left",
+		"issue.list", "how many approvals are left", "close issues 3 and 4", "close issues #3 and #4",
 	} {
 		example := find(t, session, sentence).Value.Get("results.0.example")
 		if example.Has("params.scan") || example.Has("params.each") {

@@ -57,9 +57,7 @@ func parse(tokens []token) reading {
 	if r.isQuestion() {
 		r.wants, r.verb = question, -1
 	}
-	if r.head = r.headFrom(r.verb + 1); r.head < 0 {
-		r.head = r.headFrom(0) // "find the branch and delete it"
-	}
+	r.findHead()
 	if r.wants == unclear && r.plural() != 0 && r.at(r.head+1).form == past {
 		r.wants = look // "jobs retried today"
 	}
@@ -72,8 +70,9 @@ func parse(tokens []token) reading {
 func (r *reading) intent() (wants intent, verb int) {
 	opening, named := true, false
 	for i, t := range r.tokens {
-		hasObject := r.at(i+1).is(pointer) || opening && r.at(i+1).is(determines)
-		afterFiller := r.at(i-1).is(filler) && !r.at(i-1).is(pointer)
+		before, after := r.at(i-1), r.at(i+1)
+		hasObject := after.is(pointer) || opening && after.is(determines)
+		afterFiller := before.is(filler) && !before.is(pointer)
 		switch {
 		case t.is(breaks), t.is(joins) && wants != question:
 			opening = true
@@ -129,6 +128,12 @@ func (r *reading) isQuestion() bool {
 	}
 }
 
+func (r *reading) findHead() {
+	if r.head = r.headFrom(r.verb + 1); r.head < 0 && r.verb >= 0 {
+		r.head = r.headFrom(0) // "find the branch and delete it"
+	}
+}
+
 // headFrom returns the last of the first things in a row: the branch of "a release branch for the fix".
 func (r *reading) headFrom(start int) int {
 	head := -1
@@ -164,7 +169,9 @@ func (v *vocabulary) lookInside(r *reading) {
 	case r.at(head).is(thing) && r.at(head).form == plural && r.says(v.term("most")):
 		r.wants, r.ranked, r.head = question, outer, head
 	case isNamed && r.plural() == v.term("project"):
-		r.tokens[r.head] = token{class: filler}
+		for i := r.head; i < link; i++ {
+			r.tokens[i] = token{class: filler}
+		}
 		r.wants, r.eachProject, r.head = question, true, head
 	}
 }
@@ -173,29 +180,6 @@ func (v *vocabulary) isFile(t token) bool { return slices.Contains(v.hints[t.ter
 
 // longestGap is how far "have" may stand from "projects": "projects in the acme group that have".
 const longestGap = 6
-
-// plainNumbers reads "pipeline #8" as a pipeline's number, and not as a reference to an issue.
-func (v *vocabulary) plainNumbers(tokens []token) []token {
-	number := token{word: word{term: v.term("somevalue")}, class: filler | pointer}
-	for i := 1; i+1 < len(tokens); i++ {
-		if tokens[i].term == v.term("somereference") && tokens[i-1].is(numbered) && tokens[i+1].is(numbered) {
-			tokens = slices.Replace(tokens, i, i+2, number)
-		}
-	}
-	return tokens
-}
-
-// projectsAsObject reads "all projects" as projects after a verb. Elsewhere it means everywhere.
-func (v *vocabulary) projectsAsObject(tokens []token) []token {
-	for i := 1; i < len(tokens); i++ {
-		t := &tokens[i]
-		if t.term == v.term("global") && t.spelled == v.term("all") && tokens[i-1].is(looks|inspects|commands) {
-			t.term, t.form = v.term("project"), plural
-			t.class = v.meanings[t.term].class
-		}
-	}
-	return tokens
-}
 
 // aside returns where a title or a text begins, after a thing was named, or the sentence's length.
 func (r *reading) aside() int {

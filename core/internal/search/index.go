@@ -53,10 +53,10 @@ func (x *Index) termsOf(t text) []term { return x.terms[t.from:t.to] }
 
 // New indexes actions whose Kind is set. Phrases of absent actions are left out.
 func New(actions []*action.Action) *Index {
-	aliases := map[string][]*action.Action{}
-	for _, a := range actions {
+	aliases := map[string][]int{}
+	for i, a := range actions {
 		if a.AliasOf != "" {
-			aliases[a.AliasOf] = append(aliases[a.AliasOf], a)
+			aliases[a.AliasOf] = append(aliases[a.AliasOf], i)
 		}
 	}
 	b := builder{
@@ -67,20 +67,20 @@ func New(actions []*action.Action) *Index {
 		},
 		texts: make([]text, 0, 11*len(actions)/2),
 	}
-	b.markThings(actions)
+	ids := b.readIDs(actions)
 	phrases, families := b.readPhrases()
-	for _, a := range actions {
+	for i, a := range actions {
 		if a.AliasOf != "" {
 			continue
 		}
 		first, count := len(b.texts), 0
 		d := document{id: a.ID, kind: a.Kind, lists: lists(a)}
-		b.addAction(a)
+		b.addAction(a, ids[i])
 		for _, alias := range aliases[a.ID] {
-			b.addAction(alias)
+			b.addAction(actions[alias], ids[alias])
 		}
 		for phrase := range strings.SplitSeq(phrases[a.ID], ", ") {
-			if b.addName(phrase, phraseWeight) {
+			if b.add(b.readName(phrase, phraseWeight)) {
 				count++
 			}
 		}
@@ -116,7 +116,7 @@ func (b *builder) readPhrases() (phrases map[string]string, families map[string]
 		for id := range strings.FieldsSeq(head) {
 			if prefix, isFamily := strings.CutSuffix(id, "*"); isFamily {
 				domain, rest, _ := strings.Cut(prefix, ".")
-				families[domain] = append(families[domain], family{rest, *b.add(items, summaryWeight)})
+				families[domain] = append(families[domain], family{rest, b.readText(items, summaryWeight)})
 			} else {
 				phrases[id] = items
 			}
@@ -132,58 +132,63 @@ type builder struct {
 	tokens []token // of the latest text
 }
 
-// add appends a text and returns it, or nil if it says nothing.
-func (b *builder) add(words string, weight float32) *text {
+// readText appends the terms of a text.
+func (b *builder) readText(words string, weight float32) text {
 	b.tokens = b.read(words, b.tokens)
 	first := len(b.terms)
 	for _, t := range b.tokens {
-		if t.class&(filler|looks) == 0 && !slices.Contains(b.terms[first:], t.term) {
+		if !t.is(filler|looks) && !slices.Contains(b.terms[first:], t.term) {
 			b.terms = append(b.terms, t.term)
 		}
 	}
-	if first == len(b.terms) {
-		return nil
-	}
-	b.texts = append(b.texts, text{from: int32(first), to: int32(len(b.terms)), weight: weight})
-	return &b.texts[len(b.texts)-1]
+	return text{from: int32(first), to: int32(len(b.terms)), weight: weight}
 }
 
-// addName appends a name with its grammar, and reports whether it says anything.
-func (b *builder) addName(words string, weight float32) bool {
-	name := b.add(words, weight)
-	if name != nil {
-		r := parse(b.tokens)
-		name.isName, name.head, name.plural, name.verb = true, r.at(r.head).term, r.plural() != 0, r.at(r.verb).spelled
-	}
-	return name != nil
+func (b *builder) readName(words string, weight float32) text {
+	name := b.readText(words, weight)
+	r := reading{tokens: b.tokens}
+	_, r.verb = r.intent()
+	r.findHead()
+	name.isName, name.head, name.plural, name.verb = true, r.at(r.head).term, r.plural() != 0, r.at(r.verb).spelled
+	return name
 }
 
-// markThings comes before any name is parsed.
-func (b *builder) markThings(actions []*action.Action) {
-	for _, a := range actions {
-		b.tokens = b.read(a.ID, b.tokens)
+// add gives a text to the latest document, unless it says nothing.
+func (b *builder) add(t text) (added bool) {
+	if added = t.from < t.to; added {
+		b.texts = append(b.texts, t)
+	}
+	return added
+}
+
+// readIDs returns each action's ID as a name without grammar. It comes first,
+// since the words of IDs are the things that the grammar of other names goes by.
+func (b *builder) readIDs(actions []*action.Action) []text {
+	ids := make([]text, len(actions))
+	for i, a := range actions {
+		ids[i] = b.readText(a.ID, 1)
+		ids[i].isName = true
 		for _, t := range b.tokens {
 			if !t.is(filler | looks | commands | modifier) {
 				b.meanings[t.term].class |= thing
 			}
 		}
 	}
+	return ids
 }
 
-func (b *builder) addAction(a *action.Action) {
-	if id := b.add(a.ID, 1); id != nil {
-		id.isName = true // without grammar
-	}
+func (b *builder) addAction(a *action.Action, id text) {
+	b.add(id)
 	clause, _, _ := strings.Cut(a.Summary, " with ")
 	if end := strings.IndexAny(clause, ",:."); end > 0 {
 		clause = clause[:end]
 	}
 	if strings.Count(clause, " ") > 2 {
-		b.addName(clause, summaryWeight)
+		b.add(b.readName(clause, summaryWeight))
 	} else {
-		b.add(clause, summaryWeight) // "Change the name" is no name
+		b.add(b.readText(clause, summaryWeight)) // "Change the name" is no name
 	}
-	b.add(a.Summary[len(clause):], summaryWeight)
+	b.add(b.readText(a.Summary[len(clause):], summaryWeight))
 }
 
 // weighTerms makes a term worth more the fewer documents have it.

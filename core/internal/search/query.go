@@ -30,7 +30,7 @@ type query struct {
 
 // readQuery returns the grammar of what a person typed.
 func (v *vocabulary) readQuery(sentence string) reading {
-	r := parse(v.projectsAsObject(v.plainNumbers(v.understand(sentence))))
+	r := parse(v.plainly(v.understand(sentence)))
 	v.lookInside(&r)
 	return r
 }

@@ -71,7 +71,7 @@ func (x *Index) Search(sentence string, limit int) []string {
 		}
 		return cmp.Compare(b.score, a.score)
 	})
-	leader := slices.IndexFunc(hits, func(h hit) bool { return q.wants.mayLead(h.kind) })
+	leader := slices.IndexFunc(hits, func(h hit) bool { return q.mayLead(h.kind) })
 	if leader < 0 {
 		return nil
 	}
@@ -84,8 +84,9 @@ func (x *Index) Search(sentence string, limit int) []string {
 	return ids
 }
 
-func (i intent) mayLead(kind action.Kind) bool {
-	return kind == action.Read || !i.reads() || i == look && kind == action.Write
+// mayLead lets a write answer a look at one thing, since "verify" and "download" can be writes.
+func (q *query) mayLead(kind action.Kind) bool {
+	return kind == action.Read || !q.wants.reads() || q.wants == look && kind == action.Write && q.plural() == 0
 }
 
 // overlap adds up the best match in a document for each word of the query.

@@ -70,7 +70,8 @@ func (w *Wish) isAcross() bool {
 	isGroup := func(t token) bool { return t.term == w.term("group") && t.form == 0 }
 	readsMany := w.wants != change && (w.plural() != 0 || w.has(tallies))
 	inGroup := readsMany && slices.ContainsFunc(w.tokens[w.head+1:], isGroup)
-	return inGroup || w.eachProject || slices.Contains(w.per, w.term("project")) ||
+	allProjects := w.wants == change && w.plural() == w.term("project") && w.at(w.head).spelled == w.term("all")
+	return inGroup || allProjects || w.eachProject || slices.Contains(w.per, w.term("project")) ||
 		w.says(w.term("global")) || w.says(w.term("across"))
 }
 
@@ -139,12 +140,21 @@ func (w *Wish) hasCueWord(spelling string) bool {
 	}
 	for i, t := range w.tokens {
 		same := t.term == meant && (!isQuoted || t.spelled == want.term)
-		denied := w.at(i-1).term == w.term("not") || w.at(i-1).term == w.term("without")
-		if same && !denied && t.form&past == want.form&past && t.form&plural >= want.form&plural {
+		if same && w.counts(i) && t.form&past == want.form&past && t.form&plural >= want.form&plural {
 			return true
 		}
 	}
 	return false
+}
+
+// counts is false for the last word of "not merged". In an order it is also false for a
+// condition ("close those with a label"), and for targets that have numbers ("issues 3 and 4").
+func (w *Wish) counts(i int) bool {
+	if before := w.at(i - 1).term; before == w.term("not") || before == w.term("without") {
+		return false
+	}
+	isCondition := w.at(i).is(mayCommand) && w.next(0, having) < i
+	return w.wants != change || !isCondition && !(w.at(i).form == plural && w.at(i+1).term == w.term("somevalue"))
 }
 
 // fill gives an object the members that it lacks, at every depth.

@@ -81,6 +81,7 @@ func TestIntent(t *testing.T) {
 		change: {
 			"delete the branch", "branch delete", "how do I delete a branch?", "can you merge it?", "tag this commit",
 			"it is stuck, cancel it", "find the branch and delete it", "when the pipeline passes merge it",
+			"¿cómo borro una rama?",
 			"borra la rama", "we should delete the branch", "is it green? Then merge it", "¿puedes borrar la rama?",
 		},
 		mayChange: {"bury the branch", "frobnicate this issue"},
