@@ -108,7 +108,8 @@ func (r *reading) asksAt(i int) bool {
 	if t.is(auxiliary) {
 		return i == 0 || before.is(breaks|joins) // "should we", but not "we should"
 	}
-	return t.is(asks|tallies) && !(t.is(filler) && before.is(pointer)) // "is it", but not "it is"
+	followsSubject := t.is(filler) && before.is(pointer) // "it is", unlike "is it"
+	return t.is(asks|tallies) && !followsSubject
 }
 
 func (r *reading) opensWithUnknownVerb() bool {

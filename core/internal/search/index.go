@@ -179,9 +179,9 @@ func (b *builder) readIDs(actions []*action.Action) []text {
 
 func (b *builder) addAction(a *action.Action, id text) {
 	b.add(id)
-	clause, _, _ := strings.Cut(a.Summary, " with ")
-	if end := strings.IndexAny(clause, ",:."); end > 0 {
-		clause = clause[:end]
+	clause := a.Summary
+	for _, end := range []string{",", ":", ".", " with "} {
+		clause, _, _ = strings.Cut(clause, end)
 	}
 	if strings.Count(clause, " ") > 2 {
 		b.add(b.readName(clause, summaryWeight))

@@ -52,7 +52,7 @@ const (
 )
 
 // Search returns the IDs of the best matches, best first, and never an alias. A
-// question gets a read first, and a request to look does not get a destructive action first.
+// question, or a look at many things, gets a read first. No look gets a destructive action first.
 func (x *Index) Search(sentence string, limit int) []string {
 	type hit struct {
 		*document

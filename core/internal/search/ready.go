@@ -154,7 +154,8 @@ func (w *Wish) counts(i int) bool {
 		return false
 	}
 	isCondition := w.at(i).is(mayCommand) && w.next(0, having) < i
-	return w.wants != change || !isCondition && !(w.at(i).form == plural && w.at(i+1).term == w.term("somevalue"))
+	hasNumbers := w.at(i).form == plural && w.at(i+1).term == w.term("somevalue")
+	return w.wants != change || !isCondition && !hasNumbers
 }
 
 // fill gives an object the members that it lacks, at every depth.

@@ -141,24 +141,33 @@ func (v *vocabulary) read(text string, buffer []token) []token {
 	return v.interpret(tokens)
 }
 
+// isLetter holds for digits and for the bytes of other scripts too.
+var isLetter = func() (table [256]bool) {
+	for b := range table {
+		table[b] = b >= utf8.RuneSelf || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
+	}
+	return table
+}()
+
 func eachWord(text string, visit func(string)) {
-	start := 0
-	for i := 0; i <= len(text); i++ {
-		if i < len(text) && (text[i]|0x20-'a' < 26 || text[i]-'0' < 10 || text[i] >= 0x80) {
-			continue
+	for i := 0; i < len(text); i++ {
+		start := i
+		for i < len(text) && isLetter[text[i]] {
+			i++
 		}
 		if i > start {
 			visit(text[start:i])
 		}
-		start = i + 1
 	}
 }
 
 // interpret replaces each word, or the longest run that starts with it, by its meaning.
 func (v *vocabulary) interpret(words []token) []token {
-	tokens := words[:0]
+	count := 0
 	for i := 0; i < len(words); i++ {
-		t, run := words[i], words[i].term
+		words[count] = words[i]
+		t := &words[count]
+		run := t.term
 		t.spelled, t.term = run, v.meanings[run].is
 		for j := i + 1; j < len(words) && v.meanings[run].starts; j++ {
 			if run = v.pair(run, words[j].term); v.meanings[run].is != 0 {
@@ -169,7 +178,7 @@ func (v *vocabulary) interpret(words []token) []token {
 			t.form = plural // "nested groups" is no participle
 		}
 		t.class = v.meanings[t.term].class
-		tokens = append(tokens, t)
+		count++
 	}
-	return tokens
+	return words[:count]
 }

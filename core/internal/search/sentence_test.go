@@ -125,8 +125,9 @@ func TestNoVerbIsAFiller(t *testing.T) {
 func TestAnyTextIsSafeAndTeachesNothing(t *testing.T) {
 	x, random := smallIndex(), rand.New(rand.NewPCG(1, 2))
 	known := len(x.words)
-	signs := strings.Split("\"|'|“|ñ|\xff|\x00|/|.|: |@|日本|é|\u0301|a|_|9|?|¿| per |projects with | most | | | ", "|")
-	pieces := append(signs, x.spellings[:400]...)
+	signs := strings.Split("\"|'|“|ñ|\xff|\x00|/|.|: |@|日本|é|\u0301|a|_|9|?|¿| | | ", "|")
+	turns := []string{" per ", "projects with ", " most ", "job somereference ", "show all projects "}
+	pieces := slices.Concat(signs, turns, x.spellings[:400])
 	for range 500 {
 		var query strings.Builder
 		for range random.IntN(80) {
