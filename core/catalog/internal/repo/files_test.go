@@ -142,6 +142,7 @@ func TestAWholeFileIsNotWrittenOverAVersionThatWasNotShown(t *testing.T) {
 func TestAShownVersionIsKnownByTheProjectsPathAndNumber(t *testing.T) {
 	for reading, writing := range map[string]string{"acme/shop": "1", "1": "acme/shop"} {
 		g := coretest.NewGitLab(t)
+		g.Session = g.NewSession()
 		store := func(text string) {
 			for _, name := range []string{"1", "acme%2Fshop"} {
 				file(g, name, "f", "main", text)
