@@ -60,7 +60,8 @@ func (b *bench) upload(megabytes int) (milliseconds, mebibytes float64) {
 	path := filepath.Join(b.home, fmt.Sprint("upload", megabytes))
 	check(os.WriteFile(path, nil, 0o600))
 	check(os.Truncate(path, int64(megabytes)*1e6))
-	return b.callOnce(execute("project.upload", fmt.Sprintf(`{"project_id":"7","file_path":%q}`, path)), "/uploads/0f3a")
+	params := fmt.Sprintf(`{"project_id":"7","file_path":%q,"confirm":true}`, path)
+	return b.callOnce(execute("project.upload", params), "/uploads/0f3a")
 }
 
 func (b *bench) readManyChanges(files int) (milliseconds, mebibytes float64) {
