@@ -22,8 +22,10 @@ const (
 	// readsAtOnce and writesAtOnce bound the pages or targets of a call that are in flight.
 	readsAtOnce  = 8
 	writesAtOnce = 4
-	// mostKept bounds the bytes of the rows and plans that a call keeps for its targets.
-	mostKept = 16 << 20
+	// mostPlanBytes and mostRowBytes bound what a call keeps for its targets. Rows are copied
+	// several times on their way into a result, of which these would fill a hundred.
+	mostPlanBytes = 16 << 20
+	mostRowBytes  = 4 << 20
 )
 
 var errOutOfTime = Errorf(Timeout, "The call has used its time.")
@@ -37,7 +39,8 @@ type bulk struct {
 	// resolver spares the runs the same look-ups, and user hears of their progress.
 	resolver *resolver
 	user     *user
-	kept     atomic.Int64
+	// planBytes and rowBytes count what the call keeps for its targets.
+	planBytes, rowBytes atomic.Int64
 	// selecting counts the items that were read to find the targets.
 	selecting int
 	// slowest is the longest time.Duration that a run has taken.
@@ -144,8 +147,10 @@ func (b *bulk) pace(ctx context.Context) error {
 		return ctx.Err()
 	case left < 0:
 		return errOutOfTime
-	case b.kept.Load() > mostKept:
-		return Errorf(Invalid, "What the targets so far gave is over %d MiB.", mostKept>>20)
+	case b.planBytes.Load() > mostPlanBytes:
+		return Errorf(Invalid, "The writes so far are over %d MiB.", mostPlanBytes>>20)
+	case b.rowBytes.Load() > mostRowBytes:
+		return Errorf(Invalid, "What the targets so far gave is over %d MiB.", mostRowBytes>>20)
 	case clock == nil || wait == 0:
 		return nil
 	case wait > left:
@@ -179,7 +184,7 @@ func (b *bulk) answerOf(ctx context.Context, r *run) answer {
 	if out := &done.output; err == nil && out.Value != "" {
 		shown, notices := b.project(r.top, done, out.Value, nil)
 		out.Value, out.Notices = shown, append(out.Notices, notices...)
-		b.kept.Add(int64(len(shown)))
+		b.rowBytes.Add(int64(len(shown)))
 	}
 	return answer{done, err}
 }

@@ -214,3 +214,16 @@ func TestProgressGoesOnAfterASelector(t *testing.T) {
 		t.Errorf("the last report was %q (%v)", last, err)
 	}
 }
+
+func TestEachStopsBeforeItsRowsOutgrowTheLimit(t *testing.T) {
+	b := newBench(t, core.Options{})
+	issue, numbers := `{"iid":1,"description":"`+strings.Repeat("x", 100<<10)+`"}`, []string{}
+	for iid := 1; iid <= 100; iid++ {
+		b.On(fmt.Sprint("GET /projects/1/issues/", iid), 200, issue)
+		numbers = append(numbers, fmt.Sprint(iid))
+	}
+	result := b.call("issue.get", `{"project_id":1,"each":{"issue_iid":[`+strings.Join(numbers, ",")+`]}}`)
+	if !strings.Contains(result.Text, "over 4 MiB") || b.count("GET /projects/1/issues/100") != 0 {
+		t.Errorf("%.600s", result.Text)
+	}
+}

@@ -96,7 +96,7 @@ func (b *bulk) write(ctx context.Context, entry *Entry, args bulkArgs, targets [
 		}
 		b.started = now(b.session.conn.Clock) // The user may have taken any time to answer.
 	}
-	b.kept.Store(0) // A write that was agreed to is not held up by the size of its plan.
+	b.planBytes.Store(0) // A write that was agreed to is not held up by the size of its plan.
 	b.send(ctx, steps, writesInFlight(entry, whole))
 	return b.writeReport(entry, args, steps, &notices), nil
 }
@@ -153,7 +153,7 @@ func (b *bulk) rehearseStep(ctx context.Context, s *step) {
 		return
 	}
 	for _, write := range s.plan.writes {
-		b.kept.Add(int64(len(write.Request)))
+		b.planBytes.Add(int64(len(write.Request)))
 	}
 }
 

@@ -58,8 +58,8 @@ var oneLineChange = wholeJob{
 	zereight: changingOneLine(func(s *script) {
 		patch := "<<<<<<< SEARCH\n" + oldName + "\n=======\n" + newName + "\n>>>>>>> REPLACE"
 		file := shop.With("file_path", productsFile).With("branch", editedBranch)
-		s.askZereight("update_file_patch",
-			file.With("commit_message", editCommitMessage).With("patch_type", "search_replace").With("patch", patch), "")
+		commit := file.With("commit_message", editCommitMessage)
+		s.askZereight("update_file_patch", commit.With("patch_type", "search_replace").With("patch", patch), "")
 	}),
 	glab: changingOneLine(func(s *script) {
 		content := strings.Replace(string(s.askGlabAPI(productsText, wholeAnswer)), oldName, newName, 1)

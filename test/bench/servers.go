@@ -110,6 +110,8 @@ func leanZereight(path string) server {
 	return s
 }
 
+const glabConfig = "host: %s\nhosts:\n  %[1]s:\n    api_host: %s\n    api_protocol: http\n    token: %s\n"
+
 // glab learns its instance from its configuration and the remote of a checkout.
 func glab(path, home string) server {
 	return server{
@@ -117,8 +119,7 @@ func glab(path, home string) server {
 		env: []string{"GLAB_CHECK_UPDATE=false", "GLAB_SEND_TELEMETRY=false"},
 		pointAt: func(url string) []string {
 			dir := must(os.MkdirTemp(home, "glab"))
-			config := fmt.Sprintf("host: %s\nhosts:\n  %[1]s:\n    api_host: %s\n    api_protocol: http\n    token: %s\n",
-				host, strings.TrimPrefix(url, "http://"), token)
+			config := fmt.Sprintf(glabConfig, host, strings.TrimPrefix(url, "http://"), token)
 			check(os.WriteFile(filepath.Join(dir, "config.yml"), []byte(config), 0o600))
 			return []string{"GLAB_CONFIG_DIR=" + dir}
 		},
