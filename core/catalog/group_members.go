@@ -101,7 +101,7 @@ var newMembers = params{
 var (
 	memberView = &action.View{
 		List:   "id username name state access_level member_role.name expires_at requested_at",
-		Detail: "email membership_state created_at created_by.username web_url",
+		Detail: "email two_factor_enabled membership_state created_at created_by.username web_url",
 	}
 	serviceAccountView = &action.View{List: "id username name email"}
 	billableMemberView = &action.View{List: "id username name email state membership_type removable last_activity_on last_login_at"}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/ci"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/repo"
 )
 
 var pipelineActions = []action.Action{
@@ -25,6 +26,7 @@ var pipelineActions = []action.Action{
 		Run: ci.Latest, MayUse: ci.LocateMayUse},
 	{ID: "pipeline.list", Tool: "gitlab_pipeline_list", Route: "GET /projects/{project_id}/pipelines",
 		Summary: "List the CI pipelines of a project, by status, branch, user or date", View: pipelineView, Next: list{"pipeline.get", "pipeline.diagnose"},
+		Run: repo.ByWholeSHA, MayUse: list{repo.CommitRoute},
 		Params: params{{Name: "ids", Since: "19.7", Older: keepListed("id")}, {Name: "iids", Since: "19.7", Older: keepListed("iid")}}},
 	{ID: "pipeline.resource_group_edit", Tool: "gitlab_edit_resource_group", Route: "PUT /projects/{project_id}/resource_groups/{key}",
 		Summary: "Change the order in which a resource group lets queued jobs run",
@@ -36,7 +38,8 @@ var pipelineActions = []action.Action{
 	{ID: "pipeline.resource_group_upcoming_jobs", Tool: "gitlab_list_resource_group_upcoming_jobs", Route: "GET /projects/{project_id}/resource_groups/{key}/upcoming_jobs",
 		Summary: "List the jobs that are queued for a resource group", View: placedJobView},
 	{ID: "pipeline.retry", Tool: "gitlab_pipeline_retry", Route: "POST /projects/{project_id}/pipelines/{pipeline_id}/retry",
-		Summary: "Retry a pipeline: rerun its failed and canceled jobs", View: pipelineView, Next: list{"pipeline.get", "pipeline.wait"}, Effects: routine},
+		Summary: "Retry a pipeline: rerun its failed and canceled jobs", View: pipelineView, Next: list{"pipeline.get", "pipeline.wait"},
+		Run: ci.Retry, Effects: routine},
 	{ID: "pipeline.schedule_create", Tool: "gitlab_pipeline_schedule_create", Route: "POST /projects/{project_id}/pipeline_schedules",
 		Summary: "Schedule a recurring pipeline with a cron expression, such as a nightly build", View: scheduleView,
 		Next: list{"pipeline.schedule_list", "pipeline.schedule_create_variable"}, Effects: routine},

@@ -11,7 +11,7 @@ var releaseActions = []action.Action{
 		Run: publish.Release, MayUse: list{publish.CommitRoute},
 		Effects: effects{exposes("the release in the CI/CD Catalog").If("legacy_catalog_publish", "true")}},
 	{ID: "release.delete", Tool: "gitlab_release_delete", Route: "DELETE /projects/{project_id}/releases/{tag_name}",
-		Summary: "Delete a release and keep its Git tag", View: releaseView},
+		Summary: "Delete a release and keep its Git tag", View: releaseView, ForbiddenHint: noSuchRelease},
 	{ID: "release.get", Tool: "gitlab_release_get", Route: "GET /projects/{project_id}/releases/{tag_name}",
 		Summary: "Show the release of one tag with its notes and asset links", View: releaseView, Next: list{"release.update", "release.link_create"}},
 	{ID: "release.get_latest", Tool: "gitlab_release_latest", Route: "GET /projects/{project_id}/releases/permalink/latest",
@@ -33,16 +33,18 @@ var releaseActions = []action.Action{
 	{ID: "release.list", Tool: "gitlab_release_list", Route: "GET /projects/{project_id}/releases",
 		Summary: "List the releases of a project, its published versions", View: releaseView, Next: list{"release.get"}},
 	{ID: "release.update", Tool: "gitlab_release_update", Route: "PUT /projects/{project_id}/releases/{tag_name}",
-		Summary: "Edit the notes, title, date or milestones of a release", View: releaseView, Effects: routine},
+		Summary: "Edit the notes, title, date or milestones of a release", View: releaseView, ForbiddenHint: noSuchRelease, Effects: routine},
 	{ID: "release.collect_evidence", Tool: "gitlab_release_collect_evidence", Tier: premium, Route: "POST /projects/{project_id}/releases/{tag_name}/evidence",
 		Summary: "Collect a new evidence snapshot of a release for an audit", Next: list{"release.get"}, Effects: routine},
 }
+
+const noSuchRelease = "GitLab also says so when the tag has no release, which release.get shows."
 
 var (
 	releaseView = &action.View{
 		List:    "tag_name name released_at upcoming_release? author.username",
 		Detail:  "description commit.id milestones.title assets.links.id assets.links.name assets.links.url _links.self",
-		Receipt: "tag_name name released_at upcoming_release? commit.short_id milestones.title _links.self",
+		Receipt: "tag_name name released_at upcoming_release? warnings commit.short_id milestones.title _links.self",
 	}
 	// groupReleaseView has the link, which alone tells whose release it is.
 	groupReleaseView = &action.View{List: releaseView.List + " _links.self"}

@@ -50,7 +50,7 @@ var repositoryCommitActions = []action.Action{
 		Next: list{"repository.commit_diff", "repository.commit_merge_requests"}},
 	{ID: "repository.commit_list", Tool: "gitlab_commit_list", Route: "GET /projects/{project_id}/repository/commits",
 		Summary: "List recent commits: the git log of a branch or of one file, by author or date", View: commitView,
-		Next: list{"repository.commit_get", "repository.commit_diff"}},
+		Run: repo.Commits, MayUse: list{repo.CommitRoute}, Next: list{"repository.commit_get", "repository.commit_diff"}},
 	{ID: "repository.commit_merge_requests", Tool: "gitlab_commit_merge_requests", Route: "GET /projects/{project_id}/repository/commits/{sha}/merge_requests",
 		Summary: "Find the merge request that introduced a commit", View: mergeRequestView, Next: list{"merge_request.get"}},
 	{ID: "repository.commit_refs", Tool: "gitlab_commit_refs", Route: "GET /projects/{project_id}/repository/commits/{sha}/refs",
@@ -65,7 +65,7 @@ var repositoryCommitActions = []action.Action{
 		Effects: routine},
 	{ID: "repository.commit_statuses", Tool: "gitlab_commit_statuses", Route: "GET /projects/{project_id}/repository/commits/{sha}/statuses",
 		Summary: "List the CI and external check results of a commit", View: commitStatusView,
-		Run: repo.Statuses, MayUse: list{repo.CommitRoute}},
+		Run: repo.ByWholeSHA, MayUse: list{repo.CommitRoute}},
 }
 
 var (

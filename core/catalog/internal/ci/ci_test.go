@@ -61,6 +61,7 @@ func TestScopeSelectsAVariableAndDoesNotMoveIt(t *testing.T) {
 	} {
 		g := coretest.NewGitLab(t).InProject("1")
 		g.Options.SkipConfirmation = true
+		g.On("GET /groups/1/audit_events", 200, `[]`)
 		g.On("PUT"+c.route+"/DB", 200, `{"key":"DB"}`).On("DELETE"+c.route+"/DB", 204, "")
 		args := "{" + c.owner + `,"key":"DB","environment_scope":"staging"`
 		g.Call(c.prefix+"update", args+`,"value":"x"}`)
@@ -78,4 +79,38 @@ func TestScopeSelectsAVariableAndDoesNotMoveIt(t *testing.T) {
 			{"key":"DB","environment_scope":"staging"}]`)
 		g.Fail(c.prefix+"get", "{"+c.owner+`,"key":"DB"}`, core.Conflict, `environment_scope: "*", "staging".`)
 	}
+}
+
+// spec/requests/api/ci/pipelines_spec.rb and jobs_spec.rb have 201 for both.
+func TestARetryOrCancelThatDidNothingSaysSo(t *testing.T) {
+	g := newGitLab(t)
+	g.On("POST /projects/1/pipelines/4/retry", 201, `{"id":4,"status":"success"}`)
+	g.Call("pipeline.retry", `{"pipeline_id":4}`, "no job to retry", "pipeline.create")
+	g.On("POST /projects/1/pipelines/4/retry", 201, `{"id":4,"status":"running"}`)
+	g.Call("pipeline.retry", `{"pipeline_id":4}`, "!no job to retry")
+
+	g.On("POST /projects/1/jobs/5/cancel", 201, `{"id":5,"status":"running"}`)
+	g.Call("job.cancel", `{"job_id":5,"force":true}`, "NOT canceled")
+	g.On("POST /projects/1/jobs/5/cancel", 201, `{"id":5,"status":"canceled"}`)
+	g.Call("job.cancel", `{"job_id":5,"force":true}`, "!NOT canceled")
+}
+
+// lib/api/entities/merge_request.rb leaves head_pipeline out for a role that may not read pipelines,
+// and basic_project_details.rb leaves default_branch out for one that may not read code.
+func TestWhatARoleMayNotSeeIsNotCalledMissing(t *testing.T) {
+	g := coretest.NewGitLab(t).InProject("1")
+	g.On("GET /projects/1/merge_requests/8", 200, `{"iid":8,"state":"opened","source_branch":"fix"}`)
+	g.Fail("pipeline.diagnose", `{"merge_request_iid":8}`, core.Forbidden, "may not see")
+	g.On("GET /projects/1", 200, `{"id":1,"empty_repo":false}`)
+	g.Fail("pipeline.latest", `{}`, core.Forbidden, "Give ref")
+}
+
+// spec/requests/api/releases_spec.rb and environments_spec.rb have 403 where the role is not at fault.
+func TestA403ThatIsNotAboutTheRole(t *testing.T) {
+	g := newGitLab(t)
+	g.Confirm = true
+	g.On("PUT /projects/1/releases/v1", 403, `{"message":"403 Forbidden"}`)
+	g.Fail("release.update", `{"tag_name":"v1","name":"One"}`, core.Forbidden, "no release")
+	g.On("DELETE /projects/1/environments/3", 403, `{"message":"403 Forbidden"}`)
+	g.Fail("environment.delete", `{"environment_id":3}`, core.Forbidden, "not stopped")
 }

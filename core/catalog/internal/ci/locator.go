@@ -83,6 +83,10 @@ func (l *locator) readMergeRequest(ctx context.Context, iid int) (action.JSON, e
 
 func (l *locator) finish(ctx context.Context) (*located, error) {
 	if l.mergeRequest != 0 {
+		if l.request.Get("head_pipeline") == "" { // Without one it is null.
+			return nil, core.Errorf(core.Forbidden,
+				"Your role may not see this project's pipelines, or its CI/CD is turned off.")
+		}
 		return l.headPipeline(l.request), nil
 	}
 	if l.request != "" {
@@ -127,7 +131,11 @@ func (l *locator) newestOfRef(ctx context.Context) (*located, error) {
 		if err != nil {
 			return nil, err
 		}
-		if found.ref = out.Value.Str("default_branch"); found.ref == "" {
+		found.ref = out.Value.Str("default_branch")
+		if found.ref == "" && out.Value.Get("empty_repo") == "false" {
+			return nil, core.Errorf(core.Forbidden, "Your role may not see which branch is the default. Give ref.")
+		}
+		if found.ref == "" {
 			return nil, core.Errorf(core.NotFound, "The project has no branch yet, and so no pipeline.")
 		}
 	}

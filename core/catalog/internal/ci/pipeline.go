@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
@@ -99,6 +100,19 @@ func Cancel(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 	out, err := env.Send(ctx, args)
 	if status := out.Value.Str("status"); slices.Contains([]string{"success", "failed", "skipped"}, status) {
 		out.Notices = append(out.Notices, "It had already finished with status "+status+", and that stands.")
+	} else if args.Bool("force") && status != "" && !strings.HasPrefix(status, "cancel") {
+		out.Notices = append(out.Notices,
+			"It was NOT canceled: force acts only on a job that is canceling. Cancel it without force first.")
+	}
+	return out, err
+}
+
+// Retry retries a pipeline. GitLab answers 201 even when it has no job that failed or was canceled.
+func Retry(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	out, err := env.Send(ctx, args)
+	if status := out.Value.Str("status"); slices.Contains([]string{"success", "failed", "skipped"}, status) {
+		out.Notices = append(out.Notices, "Its status is still "+status+", so GitLab probably found no job to retry. "+
+			"pipeline.create runs everything again.")
 	}
 	return out, err
 }

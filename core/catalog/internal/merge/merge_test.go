@@ -112,12 +112,14 @@ func TestReadinessFollowsGitLabsVerdict(t *testing.T) {
 	const open = `"state":"opened","detailed_merge_status":`
 	for want, body := range map[string]string{
 		"true//ci_must_pass":      open + `"mergeable","head_pipeline":{"status":"failed"}`,
-		"true//permission":        open + `"mergeable","user":{"can_merge":false}`,
+		"true//permission":        open + `"mergeable","head_pipeline":null,"user":{"can_merge":false}`,
 		"false/ci_still_running/": open + `"ci_still_running","head_pipeline":{"status":"running"}`,
-		"false/unchecked/":        `"state":"opened","merge_status":"checking"`,
+		"false/unchecked/":        `"state":"opened","merge_status":"checking","head_pipeline":null`,
 		"false/not_open/":         `"state":"merged"`,
 		// The flag is also set when there is nothing to merge: app/services/merge_requests/conflicts/list_service.rb.
-		"false/commits_status/": open + `"commits_status","has_conflicts":true`,
+		"false/commits_status/": open + `"commits_status","has_conflicts":true,"head_pipeline":null`,
+		// lib/api/entities/merge_request.rb leaves head_pipeline out for a role that may not read pipelines.
+		"true//hidden_pipeline": open + `"mergeable"`,
 	} {
 		g := confirmed(t)
 		g.On("GET "+mr, 200, "{"+body+"}")

@@ -123,7 +123,9 @@ func (r *Verdict) checkPipeline(mr, project action.JSON) {
 	switch status := pipeline.Str("status"); status {
 	case "success":
 	case "":
-		if required {
+		if pipeline == "" && project.Str("builds_access_level") != "disabled" { // Without one it is null.
+			r.add(false, "hidden_pipeline", "Your role may not see its pipeline, which may have failed.")
+		} else if required {
 			r.add(true, "ci_must_pass",
 				"It has no pipeline and needs a successful one. Start one with merge_request.create_pipeline.")
 		}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"strings"
 
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 // Contributors puts those with the most commits first, where GitLab puts them last.
@@ -25,9 +27,26 @@ func Comment(ctx context.Context, env action.Env, args action.Args) (action.Outp
 	return out, err
 }
 
-// Statuses takes any ref, where GitLab finds nothing unless it gets a whole SHA.
-func Statuses(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	if sha := args.Str("sha"); len(sha) != 40 && len(sha) != 64 || strings.Trim(sha, "0123456789abcdef") != "" {
+// Commits fails for a ref that does not exist, to which GitLab answers with an empty history.
+func Commits(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	out, err := env.Send(ctx, args)
+	ref := args.Str("ref_name")
+	if out.Value != "[]" || ref == "" || ref == "HEAD" || strings.Contains(ref, "..") || !env.Shown() {
+		return out, err
+	}
+	_, missing := env.Call(ctx, CommitRoute, args.Only("project_id").With(action.Args{"sha": ref, "stats": false}))
+	if workflow.Status(missing) == 404 {
+		return action.Output{}, core.Errorf(core.NotFound,
+			"The project has no branch, tag or commit %q. Leave out ref_name for the default branch.", ref)
+	}
+	return out, err
+}
+
+// ByWholeSHA takes any ref as sha, for the lists that are empty unless GitLab gets a whole SHA.
+func ByWholeSHA(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	sha := args.Str("sha")
+	isWhole := (len(sha) == 40 || len(sha) == 64) && strings.Trim(sha, "0123456789abcdef") == ""
+	if sha != "" && !isWhole {
 		commit, err := env.Call(ctx, CommitRoute, args.Only("project_id", "sha"))
 		if err != nil {
 			return action.Output{}, err

@@ -99,3 +99,27 @@ func TestWeakerProtectionNeedsConsent(t *testing.T) {
 		}
 	}
 }
+
+// spec/requests/api/commits_spec.rb: "when ref_name does not exist" the list is empty.
+func TestTheHistoryOfAMissingRefIsNotEmpty(t *testing.T) {
+	g := coretest.NewGitLab(t).InProject("7")
+	g.On("GET /projects/7/repository/commits", 200, `[]`)
+	g.On("GET /projects/7/repository/commits/main", 200, `{"id":"abc"}`)
+	g.Fail("repository.commit_list", `{"ref_name":"master"}`, core.NotFound, `no branch, tag or commit "master"`)
+	g.Call("repository.commit_list", `{"ref_name":"main","author":"nobody"}`)
+	g.Call("repository.commit_list", `{"ref_name":"v1..v2"}`)
+}
+
+// app/finders/ci/pipelines_finder.rb compares the whole SHA.
+func TestPipelinesOfAShortSHA(t *testing.T) {
+	const sha = "0123456789abcdef0123456789abcdef01234567"
+	g := coretest.NewGitLab(t).InProject("7")
+	g.On("GET /projects/7/repository/commits/01234567", 200, `{"id":"`+sha+`"}`)
+	g.Handle("GET /projects/7/pipelines", func(r *core.Request) (*core.Response, error) {
+		if r.Query.Get("sha") != sha {
+			return coretest.Respond(200, `[]`), nil
+		}
+		return coretest.Respond(200, `[{"id":9,"status":"failed"}]`), nil
+	})
+	g.Call("pipeline.list", `{"sha":"01234567"}`, "failed")
+}
