@@ -17,10 +17,10 @@ var searchActions = []action.Action{
 		Params: searchIn("commits"), Or: list{projectSearch, groupSearch}, Run: lookup.SearchContent},
 	{ID: "search.issues", Tool: "gitlab_search_issues", Route: "GET /search",
 		Summary: "Search issues by words in their title or description, in a project, a group or everywhere", View: issuableHitView, Next: list{"issue.get"},
-		Params: searchIn("issues"), Or: list{projectSearch, groupSearch}, Run: lookup.SearchIssues},
+		Params: append(searchIn("issues"), lookup.IssueFilters...), Or: list{projectSearch, groupSearch}, Run: lookup.SearchIssuables},
 	{ID: "search.merge_requests", Tool: "gitlab_search_merge_requests", Route: "GET /search",
 		Summary: "Search merge requests by words in their title or description, in a project, a group or everywhere", View: issuableHitView, Next: list{"merge_request.get"},
-		Params: searchIn("merge_requests"), Or: list{projectSearch, groupSearch}},
+		Params: append(searchIn("merge_requests"), lookup.MergeRequestFilters...), Or: list{projectSearch, groupSearch}, Run: lookup.SearchIssuables},
 	{ID: "search.milestones", Tool: "gitlab_search_milestones", Route: "GET /search",
 		Summary: "Search milestones by title or description, in a project, a group or everywhere", View: milestoneView,
 		Params: searchIn("milestones"), Or: list{projectSearch, groupSearch}},
@@ -37,6 +37,9 @@ var searchActions = []action.Action{
 	{ID: "search.wiki", Tool: "gitlab_search_wiki", Route: "GET /search",
 		Summary: "Search the text of wiki pages in a project, or in a group or all projects with advanced search", View: blobHitView, Next: list{"wiki.get"},
 		Params: searchIn("wiki_blobs"), Or: list{projectSearch, groupSearch}, Run: lookup.SearchContent},
+	{ID: "search.groups", Tool: "gitlab_search_all_groups", Route: "GET /search", Since: "19.7",
+		Summary: "Run the global search with its groups scope, everywhere or below one group", View: groupView, Next: list{"group.get"},
+		Params: searchIn("groups"), Or: list{groupSearch}},
 	{ID: "search.glql", Tool: "gitlab_search_glql", Kind: read, Route: "POST /glql",
 		Summary: "Run a GitLab Query Language (GLQL) query, as embedded views do", View: wholeView,
 		Params: params{{Name: "glql_yaml", Doc: "The view as YAML, with the keys query, fields, limit and project or group"}}},
@@ -53,6 +56,8 @@ const (
 // searchFilters are the filters that only some scopes of the one search route heed.
 var searchFilters = [][2]string{
 	{"confidential", "issues"}, {"type", "issues"}, {"state", "issues merge_requests"}, {"search_fields", "issues merge_requests"},
+	{"author_username", "issues merge_requests"}, {"label_name", "issues merge_requests"},
+	{"source_branch", "merge_requests"}, {"target_branch", "merge_requests"},
 	{"regex", "blobs"}, {"exclude_forks", "blobs"}, {"num_context_lines", "blobs"},
 }
 

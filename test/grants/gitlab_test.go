@@ -110,7 +110,7 @@ func (table *restTable) find(method, path string) (found []row) {
 	return found
 }
 
-// gitLab is version 19.5 with only private projects. Without a table it lets
+// gitLab is version 19.7 with only private projects. Without a table it lets
 // every request pass, as it does those for GraphQL.
 type gitLab struct {
 	walk.GitLab
@@ -141,7 +141,7 @@ func newGitLab(table *restTable, t token) *gitLab {
 		case "GET /personal_access_tokens/self":
 			return walk.Respond(200, t.record())
 		case "GET /metadata":
-			return walk.Respond(200, `{"version":"19.5.0-ee"}`)
+			return walk.Respond(200, `{"version":"19.7.0-ee"}`)
 		case "GET /namespaces":
 			return walk.Respond(200, `[{"id":5,"plan":"ultimate"}]`)
 		}

@@ -28,6 +28,30 @@ func TestSearchFiltersThatGitLabIgnores(t *testing.T) {
 	g.Fail("search.code", `{"query":"cart","group_id":3,"ref":"stable"}`, core.Invalid, "ref needs project_id")
 }
 
+// ee/lib/ee/api/search.rb ignores an author or a label that does not exist, and lib/api/search.rb has no such filters.
+func TestSearchHitsAreHeldToTheFilters(t *testing.T) {
+	for _, version := range []string{"18.9.0-ee", "19.7.0"} {
+		g := coretest.NewGitLab(t)
+		g.On("GET /metadata", 200, `{"version":"`+version+`"}`)
+		g.On("GET /search", 200, `[
+			{"title":"First","author":{"username":"ana"},"labels":["bug","ui"],"target_branch":"main"},
+			{"title":"Second","author":{"username":"bo"},"labels":["bug"],"target_branch":"stable"}]`)
+		g.Call("search.merge_requests", `{"query":"a","target_branch":"stable"}`, "!First", "Second")
+		g.Call("search.merge_requests", `{"query":"a","label_name":["bug","UI"]}`, "First", "!Second")
+		g.Call("search.issues", `{"query":"a","author_username":"nobody"}`, "!First", "!Second")
+	}
+}
+
+// The scope is in lib/api/search.rb of 19.7.
+func TestGroupsAreSearchedFromTheVersionThatCan(t *testing.T) {
+	g := coretest.NewGitLab(t)
+	g.On("GET /search", 200, `[{"id":3,"name":"Acme"}]`)
+	g.On("GET /metadata", 200, `{"version":"19.7.0"}`)
+	g.Call("search.groups", `{"query":"acme"}`, "Acme")
+	g.On("GET /metadata", 200, `{"version":"18.9.0"}`)
+	g.Fail("search.groups", `{"query":"acme"}`, core.Withheld, "19.7")
+}
+
 // app/finders/events_finder.rb drops an action that app/models/event.rb does not
 // have, such as "opened", which is how an answer words "created".
 func TestEventsAreNotListedUnderAnUnknownAction(t *testing.T) {
