@@ -77,12 +77,12 @@ func TestAReceiptSaysWhatWasIgnoredAndCleared(t *testing.T) {
 	b := newBench(t, core.Options{})
 	b.On("PUT /projects/1/issues/5", 200,
 		`{"iid":5,"title":"t","description":"`+strings.Repeat("long ",
-			100)+`","milestone":null,"assignees":[],"labels":["bug"],"confidential":false}`)
+			100)+`","milestone":null,"assignees":[],"labels":["bug"],"discussion_locked":false}`)
 	result := b.call("issue.update",
-		`{"project_id":1,"issue_iid":5,"milestone_id":3,"assignee_ids":[],"add_labels":"Bug","confidential":true,`+
-			`"confirm":true}`)
+		`{"project_id":1,"issue_iid":5,"milestone_id":3,"assignee_ids":[],"add_labels":"Bug",`+
+			`"discussion_locked":true,"confirm":true}`)
 	for _, form := range []string{string(result.Value), result.Text} {
-		contains(t, form, "did not apply confidential=true (it is false), milestone_id=3.", "assignees")
+		contains(t, form, "did not apply discussion_locked=true (it is false), milestone_id=3.", "assignees")
 		lacks(t, form, "long long", "add_labels")
 	}
 }

@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/repo"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/restrict"
 )
 
 var branchActions = []action.Action{
@@ -27,13 +28,13 @@ var branchActions = []action.Action{
 	{ID: "branch.protect", Tool: "gitlab_branch_protect", Route: "POST /projects/{project_id}/protected_branches",
 		Summary: "Protect a branch or a wildcard: restrict who may push, merge and force push", View: wholeView, Next: list{"branch.get_protected"},
 		Params: params{{Name: "branch_name", Wire: "name", Required: true}},
-		Run:    repo.Protect, Effects: addsBranchRule},
+		Run:    restrict.BranchRule.Around(repo.Protect), Effects: addsBranchRule},
 	{ID: "branch.unprotect", Tool: "gitlab_branch_unprotect", Route: "DELETE /projects/{project_id}/protected_branches/{branch_name}",
 		Summary: "Remove the protection from a branch", Run: onBranchRule,
 		Effects: effects{revokes("the protection, so that Developers may push, force push and delete the branch")}},
 	{ID: "branch.update_protected", Tool: "gitlab_protected_branch_update", Route: "PATCH /projects/{project_id}/protected_branches/{branch_name}",
 		Summary: "Change who may push, merge or force push to a branch that is already protected", View: wholeView, Next: list{"branch.get_protected"},
-		Run: repo.ChangeProtection, Effects: changesBranchRule},
+		Run: restrict.BranchRule.Around(repo.ChangeProtection), Effects: changesBranchRule},
 }
 
 var onBranchRule = repo.OnRule("branch.get", "branch.list_protected")

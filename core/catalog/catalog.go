@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/restrict"
 )
 
 // Actions returns the stock actions in a new slice, to which an embedder may
 // append its own.
 func Actions() []action.Action {
-	return slices.Concat(
+	return restrict.InternalNotes(slices.Concat(
 		accessActions,
 		achievementActions,
 		forAdministrators(adminActions, adminImportsActions, adminMaintenanceActions, adminOperationsActions, adminTerraformStateActions),
@@ -87,7 +88,7 @@ func Actions() []action.Action {
 		vulnerabilityRecordsActions,
 		wikiActions,
 		wikiNoteActions,
-	)
+	))
 }
 
 func forAdministrators(files ...[]action.Action) []action.Action {

@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/ci"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/restrict"
 )
 
 var ciVariableActions = []action.Action{
@@ -15,7 +16,8 @@ var ciVariableActions = []action.Action{
 		Summary: "Show one CI/CD variable of a project by its key", View: ciVariableView,
 		Params: ci.ScopeParams, Run: ci.Scoped("ci_variable.list"), MayUse: list{"ci_variable.list"}},
 	{ID: "ci_variable.group_create", Tool: "gitlab_group_variable_create", Route: "POST /groups/{group_id}/variables",
-		Summary: "Add a CI/CD variable or secret that all projects of a group inherit", View: ciVariableView, Next: list{"ci_variable.group_get"}, Effects: routine},
+		Summary: "Add a CI/CD variable or secret that all projects of a group inherit", View: ciVariableView, Next: list{"ci_variable.group_get"},
+		Run: restrict.CreateVariable, MayUse: restrict.VariableSteps, Effects: routine},
 	{ID: "ci_variable.group_delete", Tool: "gitlab_group_variable_delete", Route: "DELETE /groups/{group_id}/variables/{key}",
 		Summary: "Delete a CI/CD variable from a group",
 		Params:  ci.ScopeParams, Run: ci.Scoped("ci_variable.group_list"), MayUse: list{"ci_variable.group_list"}},
@@ -26,7 +28,7 @@ var ciVariableActions = []action.Action{
 		Summary: "List the CI/CD variables of a group", View: ciVariableView},
 	{ID: "ci_variable.group_update", Tool: "gitlab_group_variable_update", Route: "PUT /groups/{group_id}/variables/{key}",
 		Summary: "Change the value, flags or environment scope of a group's CI/CD variable", View: ciVariableView, Next: list{"ci_variable.group_get"},
-		Params: ci.RescopeParams, Run: ci.Scoped("ci_variable.group_list"), MayUse: list{"ci_variable.group_list"},
+		Params: ci.RescopeParams, Run: restrict.UpdateVariable(ci.Scoped("ci_variable.group_list")), MayUse: append(list{"ci_variable.group_list"}, restrict.VariableSteps...),
 		Effects: effects{unprotects, unmasks, rescopes}},
 	{ID: "ci_variable.instance_create", Tool: "gitlab_instance_variable_create", Route: "POST /admin/ci/variables",
 		Summary: "Add a global CI/CD variable for the whole instance, as an administrator", View: ciVariableView, Next: list{"ci_variable.instance_get"},

@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/organization"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/restrict"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
@@ -18,11 +19,11 @@ var groupActions = []action.Action{
 		Next: list{"group.projects", "group.subgroups", "group.members"}},
 	{ID: "group.create", Tool: "gitlab_group_create", Route: "POST /groups",
 		Summary: "Create a group, or a subgroup with parent_id", View: groupView,
-		Params: params{{Name: "parent_id", RefersTo: action.GroupID}, {Name: "path", Optional: true, Doc: "The group's part of the URL. Made from name when absent"}, privateByDefault}, Run: organization.CreateGroup,
+		Params: params{{Name: "parent_id", RefersTo: action.GroupID}, {Name: "path", Optional: true, Doc: "The group's part of the URL. Made from name when absent"}, privateByDefault}, Run: restrict.Group.Around(organization.CreateGroup),
 		Next:    list{"group.search", "group.group_member_add"},
 		Anchors: list{"parent_id"}, Effects: createsGroup},
 	{ID: "group.update", Tool: "gitlab_group_update", Route: "PUT /groups/{group_id}",
-		Summary: "Rename a group or change its description, visibility or other settings", View: groupView, Next: list{"group.get"}, Effects: changesGroup},
+		Summary: "Rename a group or change its description, visibility or other settings", View: groupView, Next: list{"group.get"}, Run: restrict.Group.Send, Effects: changesGroup},
 	{ID: "group.delete", Tool: "gitlab_group_delete", Route: "DELETE /groups/{group_id}",
 		Summary: "Delete a group with all its subgroups and projects, and say whether it is gone or only marked for deletion", View: wholeView,
 		Params: deleteNow, Run: organization.DeleteGroup, Uses: list{workflow.GroupRoute}, Next: list{"group.get", "group.restore"},
@@ -112,7 +113,7 @@ func isAsActive(project, wanted action.JSON) bool {
 var (
 	groupView = &action.View{
 		List:   "id name full_path description visibility parent_id archived? marked_for_deletion_on web_url",
-		Detail: "created_at default_branch project_creation_level subgroup_creation_level require_two_factor_authentication? request_access_enabled statistics shared_with_groups.group_full_path shared_with_groups.group_access_level",
+		Detail: "created_at default_branch project_creation_level subgroup_creation_level require_two_factor_authentication? require_two_factor_authentication_from_ancestor? request_access_enabled statistics shared_with_groups.group_full_path shared_with_groups.group_access_level",
 	}
 	avatarView = &action.View{List: "id name avatar_url web_url"}
 )

@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/issuable"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/restrict"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/textedit"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/timelog"
 )
@@ -145,7 +146,7 @@ var issueActions = []action.Action{
 		Summary: "Unsubscribe from (mute) an issue to stop its notifications", View: subscriptionView, Effects: routine},
 	{ID: "issue.update", Tool: "gitlab_issue_update", Route: "PUT /projects/{project_id}/issues/{issue_iid}",
 		Summary: "Edit an issue: close or reopen it, assign it, add or remove labels, change its title, description, milestone or due date", View: issueView, Next: list{"issue.get"},
-		Run: issuable.Update(issuable.IssueRoute), MayUse: list{issuable.IssueRoute},
+		Run: restrict.Confidential(issuable.Update(issuable.IssueRoute)), MayUse: list{issuable.IssueRoute},
 		Params:  params{edits, addAssignees, removeAssignees},
 		Effects: effects{quickActions, endsConfidentiality}},
 	{ID: "issue.close", AliasOf: "issue.update", Params: params{{Name: "state_event", Hidden: true, Default: "close"}},

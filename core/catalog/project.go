@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/organization"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/restrict"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
@@ -27,13 +28,13 @@ var projectActions = []action.Action{
 		Next: list{"repository.tree", "merge_request.list", "issue.list"}},
 	{ID: "project.create", Tool: "gitlab_project_create", Route: "POST /projects",
 		Summary: "Create a new project (repository), in a group with namespace_id or else under my own name", View: projectView,
-		Params: params{{Name: "name", Required: true}, privateByDefault}, Next: list{"project.list", "project.member_add"}, Anchors: list{"namespace_id"}, Effects: createsProject},
+		Params: params{{Name: "name", Required: true}, privateByDefault}, Next: list{"project.list", "project.member_add"}, Anchors: list{"namespace_id"}, Run: restrict.Project.Send, Effects: createsProject},
 	{ID: "project.create_for_user", Tool: "gitlab_project_create_for_user", Route: "POST /projects/user/{user_id}",
 		Summary: "Create a project in another user's personal namespace (administrators only)", View: projectView, Next: list{"project.list_user_projects"},
-		Effects: createsProject, Params: params{privateByDefault}},
+		Run: restrict.Project.Send, Effects: createsProject, Params: params{privateByDefault}},
 	{ID: "project.update", Tool: "gitlab_project_update", Route: "PUT /projects/{project_id}",
 		Summary: "Change a project's settings: rename it, or set its description, visibility, default branch, topics, merge method, features or CI options",
-		View:    projectView, Next: list{"project.get"}, Effects: changesProject},
+		View:    projectView, Next: list{"project.get"}, Run: restrict.Project.Send, Effects: changesProject},
 	{ID: "project.delete", Tool: "gitlab_project_delete", Route: "DELETE /projects/{project_id}",
 		Summary: "Delete a project, and say whether it is gone or only marked for deletion and can still be restored", View: wholeView, Params: deleteNow,
 		Run: organization.DeleteProject, Uses: list{workflow.ProjectRoute}, Next: list{"project.get", "project.restore"},

@@ -26,7 +26,7 @@ var thing = action.Marshal(map[string]any{
 	"state": "opened", "status": "success", "visibility": "private", "scopes": []string{"api"}, "active": true,
 	"path": File, "full_path": Group, "path_with_namespace": Project, "default_branch": "main",
 	"web_url": "https://gitlab.com/" + Project, "created_at": "2026-03-15T08:00:00Z", "version": "19.7.0",
-	"author": map[string]any{"id": 5, "username": "ana"}, "is_admin": false,
+	"author": map[string]any{"id": 5, "username": "ana"}, "is_admin": false, "access_level": 30,
 	"ref": "main", "sha": SHA, "source_branch": "sample", "target_branch": "main",
 	"diff_refs":       map[string]any{"base_sha": SHA, "head_sha": SHA, "start_sha": SHA},
 	"base_commit_sha": SHA, "head_commit_sha": SHA, "start_commit_sha": SHA,
@@ -46,13 +46,13 @@ func answerREST(request *core.Request) *core.Response {
 	case request.Method == http.MethodDelete:
 		return Respond(http.StatusNoContent, "")
 	case request.Method == http.MethodPost:
-		return Respond(http.StatusCreated, thing)
+		return Respond(http.StatusCreated, echo(request.Body))
 	case request.Method == http.MethodHead:
 		response := Respond(http.StatusOK, "")
 		response.Header["x-gitlab-file-path"], response.Header["x-gitlab-last-commit-id"] = File, SHA
 		return response
 	case request.Method != http.MethodGet:
-		return Respond(http.StatusOK, thing)
+		return Respond(http.StatusOK, echo(request.Body))
 	case strings.HasSuffix(request.Path, "/.gitmodules"):
 		return Respond(http.StatusOK, thing.With("content", []byte(gitmodules)))
 	case strings.HasSuffix(request.Path, "/.gitmodules/raw"):
@@ -65,6 +65,17 @@ func answerREST(request *core.Request) *core.Response {
 		return Respond(http.StatusOK, "["+thing+"]")
 	}
 	return Respond(http.StatusOK, thing)
+}
+
+// echo answers a write as a paid GitLab does, with the settings that it was sent.
+func echo(body action.JSON) action.JSON {
+	answer := thing
+	for name, value := range body.Members() {
+		if !thing.Has(name) && !value.IsArray() && !value.IsObject() {
+			answer = answer.With(name, value)
+		}
+	}
+	return answer
 }
 
 // answerGraphQL returns the kind of the document's operation, and data with a

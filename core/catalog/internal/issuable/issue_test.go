@@ -69,6 +69,7 @@ func TestADroppedBoardScopeIsNamed(t *testing.T) {
 func TestACommentThatIsNotInternalSaysSo(t *testing.T) {
 	const params = `{"issue_iid":5,"body":"Hi","internal":true}`
 	g := inProject(t)
+	g.On("GET /user", 200, `{"id":1,"is_admin":true}`) // The check before the write passes.
 	g.On("POST "+issue+"/notes", 201, `{"id":1,"internal":false,"confidential":false}`)
 	g.Call("issue.note_create", params, "NOT internal")
 	g.On("POST "+issue+"/notes", 201, `{"id":1,"internal":true,"confidential":true}`)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
@@ -27,31 +28,51 @@ func Protect(ctx context.Context, env action.Env, args action.Args) (action.Outp
 	return ChangeProtection(ctx, env, sent)
 }
 
-// ChangeProtection sends a rule, and says where the answer is not what was asked for.
+// ChangeProtection sends a rule, and fails where GitLab lets in others than those asked for.
 func ChangeProtection(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	out, err := env.Send(ctx, args)
 	for _, right := range rights {
-		if field := right + "_access_levels"; out.Value.Has(field) {
-			out.Notices = append(out.Notices, checkRight(right, args, out.Value.Items(field))...)
+		if list := "allowed_to_" + right; namesPeople(args.JSON(list)) && env.Tier(ctx) == action.Free {
+			return action.Output{}, core.Errorf(core.Withheld, "Nothing was sent: users and groups in %s need "+
+				"Premium. GitLab would ignore them here, and go by role.", list)
 		}
 	}
-	return out, err
+	out, err := env.Send(ctx, args)
+	if err != nil {
+		return out, err
+	}
+	for _, right := range rights {
+		if field := right + "_access_levels"; out.Value.Has(field) {
+			notices, err := checkRight(right, args, out.Value.Get(field))
+			if err != nil {
+				return action.Output{}, err
+			}
+			out.Notices = append(out.Notices, notices...)
+		}
+	}
+	return out, nil
 }
 
-func checkRight(right string, args action.Args, have []action.JSON) (notices []string) {
+func namesPeople(list action.JSON) bool {
+	isPeople := func(item action.JSON) bool { return item.Has("user_id") || item.Has("group_id") }
+	return slices.ContainsFunc(list.Items(""), isPeople)
+}
+
+func checkRight(right string, args action.Args, levels action.JSON) (notices []string, err error) {
+	have := levels.Items("")
 	list := "allowed_to_" + right
 	for _, wanted := range args.JSON(list).Items("") {
 		isThere := slices.ContainsFunc(have, func(item action.JSON) bool { return agrees(item, wanted) })
 		switch {
 		case isThere == wanted.Bool("_destroy"):
-			notices = append(notices, fmt.Sprintf(
-				"GitLab did not apply %s %s. It needs Premium. On Free, only a new rule takes a role.", list, wanted))
+			return nil, core.Errorf(core.Forbidden, "GitLab did not apply %s %s. It needs Premium. "+
+				"On Free, only a new rule takes a role. The rule is in force, with %s for the access levels %s.",
+				list, wanted, right, levels.Get("#.access_level"))
 		case isThere && wanted.Str("access_level") == "0" && slices.ContainsFunc(have, admitsSomeone):
 			notices = append(notices, fmt.Sprintf("Others may still %s: GitLab keeps the other items of %s. "+
 				"To remove one, give its id with _destroy.", right, list))
 		}
 	}
-	return notices
+	return notices, nil
 }
 
 // agrees reports whether an item of a rule is the one that a caller described.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
 )
 
@@ -27,8 +28,11 @@ func TestWhoIsAllowedIsAppliedOrReported(t *testing.T) {
 	coretest.Fields(t, got, "push_access_levels.0.access_level", "0")
 	got = g.Call("tag.protect", `{"tag_name":"v*","allowed_to_create":[{"access_level":30}]}`, "!did not apply")
 	coretest.Fields(t, got, "create_access_levels.0.access_level", "30")
-	g.Call("branch.protect", `{"branch_name":"main","allowed_to_push":[{"user_id":5}]}`,
-		"did not apply allowed_to_push", "Premium")
+
+	const oneUser = `{"branch_name":"main","allowed_to_push":[{"user_id":5}]}`
+	g.Fail("branch.protect", oneUser, core.Forbidden, "did not apply allowed_to_push", "Premium", "[40]")
+	g.Options.Tier = new(action.Free)
+	g.Fail("branch.protect", oneUser, core.Withheld, "Nothing was sent")
 }
 
 // In lib/api/protected_branches.rb an update adds to the items that a rule has.
@@ -41,7 +45,8 @@ func TestAnUpdatedRuleKeepsItsOtherItems(t *testing.T) {
 		g.Call("branch.update_protected", `{"branch_name":"main","allowed_to_push":[`+item+`]}`, texts...)
 	}
 	update(`{"access_level":0}`, "Others may still push")
-	update(`{"id":1,"_destroy":true}`, "did not apply")
+	g.Fail("branch.update_protected", `{"branch_name":"main","allowed_to_push":[{"id":1,"_destroy":true}]}`,
+		core.Forbidden, "did not apply")
 	update(`{"id":3,"_destroy":true}`, "!did not apply")
 	update(`{"id":1,"access_level":40}`, "!did not apply", "!Others")
 }
