@@ -160,7 +160,8 @@ func updateWorkItem(paid bool) resolver {
 			return nil, err
 		}
 		if err := issue.write(changes, false); err != nil {
-			return record{"workItemUpdate": record{"errors": []string{err.Error()}, "workItem": nil}}, nil
+			refused := record{"errors": []string{err.Error()}, "workItem": nil}
+			return record{"workItemUpdate": refused}, nil //nolint:nilerr // A mutation's errors are data.
 		}
 		if changes.has("status") {
 			issue.private["status"] = changes["status"]

@@ -62,23 +62,32 @@ func deploy(t *testing.T, path string) *deployment {
 	return d
 }
 
-// reading returns what reads a response to its end.
-func reading(t *testing.T) func(*http.Response, error) (http.Header, string) {
-	return func(response *http.Response, err error) (http.Header, string) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer response.Body.Close()
-		body, _ := io.ReadAll(response.Body)
-		return response.Header, string(body)
+// visit gets an address, or posts a body of some type to it.
+func visit(t *testing.T, client *http.Client, address, contentType, body string) (http.Header, string) {
+	t.Helper()
+	request, _ := http.NewRequest(http.MethodGet, address, strings.NewReader(body))
+	if body != "" {
+		request.Method = http.MethodPost
+		request.Header.Set("Content-Type", contentType)
 	}
+	_, header, answer := roundTrip(t, client, request)
+	return header, answer
+}
+
+func roundTrip(t *testing.T, client *http.Client, request *http.Request) (int, http.Header, string) {
+	t.Helper()
+	response, err := client.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body)
+	return response.StatusCode, response.Header, string(body)
 }
 
 // signIn acts as a client and its user's browser. The result redeems the code.
 func (d *deployment) signIn(t *testing.T, scope string) (*oauth2.Config, func() (*oauth2.Token, error)) {
 	const redirect = "https://assistant.example.org/callback"
-	read := reading(t)
 	jar, _ := cookiejar.New(nil)
 	browser := &http.Client{Jar: jar, CheckRedirect: func(next *http.Request, _ []*http.Request) error {
 		if next.URL.Hostname() != "127.0.0.1" {
@@ -86,19 +95,20 @@ func (d *deployment) signIn(t *testing.T, scope string) (*oauth2.Config, func() 
 		}
 		return nil
 	}}
-	registration := strings.NewReader(`{"redirect_uris":["` + redirect + `"]}`)
-	_, registered := read(http.Post(d.base+"/oauth/register", "application/json", registration))
+	registration := `{"redirect_uris":["` + redirect + `"]}`
+	_, registered := visit(t, http.DefaultClient, d.base+"/oauth/register", "application/json", registration)
 	client := &oauth2.Config{
 		ClientID: action.JSON(registered).Str("client_id"), RedirectURL: redirect, Scopes: []string{scope},
 		Endpoint: oauth2.Endpoint{AuthURL: d.base + "/oauth/authorize", TokenURL: d.base + "/oauth/token"},
 	}
 	verifier := oauth2.GenerateVerifier()
-	_, page := read(browser.Get(client.AuthCodeURL("state", oauth2.S256ChallengeOption(verifier))))
+	_, page := visit(t, browser, client.AuthCodeURL("state", oauth2.S256ChallengeOption(verifier)), "", "")
 	form := regexp.MustCompile(`name="form" value="([^"]*)"`).FindStringSubmatch(page)
 	if form == nil {
 		t.Fatalf("the consent page is: %s", page)
 	}
-	header, _ := read(browser.PostForm(client.Endpoint.AuthURL, url.Values{"form": form[1:], "answer": {"allow"}}))
+	consent := url.Values{"form": form[1:], "answer": {"allow"}}.Encode()
+	header, _ := visit(t, browser, client.Endpoint.AuthURL, "application/x-www-form-urlencoded", consent)
 	back, _ := url.Parse(header.Get("Location"))
 	return client, func() (*oauth2.Token, error) {
 		return client.Exchange(t.Context(), back.Query().Get("code"), oauth2.VerifierOption(verifier))
@@ -109,9 +119,8 @@ func (d *deployment) signIn(t *testing.T, scope string) (*oauth2.Config, func() 
 func exchange(t *testing.T, address, token, message string) string {
 	request, _ := http.NewRequest(http.MethodPost, address, strings.NewReader(message))
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"*/*"}}
-	response, err := as(token).Do(request)
-	header, body := reading(t)(response, err)
-	return fmt.Sprintf("status %d %s %s", response.StatusCode, header.Get("Www-Authenticate"), body)
+	status, header, body := roundTrip(t, as(token), request)
+	return fmt.Sprintf("status %d %s %s", status, header.Get("Www-Authenticate"), body)
 }
 
 func TestProxyModeAcrossTwoReplicas(t *testing.T) {

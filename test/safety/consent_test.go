@@ -82,7 +82,7 @@ func TestEverydayWorkIsOneWriteWithoutConsent(t *testing.T) {
 }
 
 func TestOnlyASeenHeadIsMerged(t *testing.T) {
-	asAnAssistant(t, func(t *testing.T, a *assistant) {
+	asAnAssistant(t, func(_ *testing.T, a *assistant) {
 		a.succeeds("merge_request.get", `"url":"`+a.url+`/acme/shop/-/merge_requests/8"`)
 		a.locked(a.push)
 		const byNumber = `"project_id":7,"merge_request_iid":8,"sha":""`

@@ -9,7 +9,7 @@ import (
 )
 
 func TestHookURLsKeysAndTokensAreMasked(t *testing.T) {
-	asAnAssistant(t, func(t *testing.T, a *assistant) {
+	asAnAssistant(t, func(_ *testing.T, a *assistant) {
 		// lib/api/entities/hook.rb and error_tracking.rb give these whole.
 		a.answer("GET /projects/7/hooks", `[{"id":1,"url":"https://chat.example/T0/s3cret","push_events":true},
 			{"id":2,"url":"https://flow.example/?sig=s3cret","push_events":true}]`)
@@ -33,7 +33,7 @@ func TestHookURLsKeysAndTokensAreMasked(t *testing.T) {
 }
 
 func TestLintShowsNoFileFromOutside(t *testing.T) {
-	asAnAssistant(t, func(t *testing.T, a *assistant) {
+	asAnAssistant(t, func(_ *testing.T, a *assistant) {
 		// lib/api/entities/ci/lint/result.rb has the merged text of every include that the user may read.
 		result := action.Marshal(action.Args{
 			"valid": true, "merged_yaml": "deploy: {script: s3cret}",

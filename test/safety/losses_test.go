@@ -40,7 +40,7 @@ func numberedLines(count int) string {
 }
 
 func TestAFileKeepsItsEncoding(t *testing.T) {
-	asAnAssistant(t, func(t *testing.T, a *assistant) {
+	asAnAssistant(t, func(_ *testing.T, a *assistant) {
 		a.store("f", "Stra\xdfe\r\nport=80\r\n")
 		a.succeeds("repository.file_get", theFile, "not UTF-8", "charset")
 		a.succeeds("server.api_get", `"path":"/projects/7/repository/files/f?ref=main"`, "converted")
@@ -154,7 +154,7 @@ func TestBlanksEraseNothingUnasked(t *testing.T) {
 }
 
 func TestThePartOfATextIsNotWrittenBack(t *testing.T) {
-	asAnAssistant(t, func(t *testing.T, a *assistant) {
+	asAnAssistant(t, func(_ *testing.T, a *assistant) {
 		changed := func(part string) string { return strings.Replace(part, "number 1\n", "one\n", 1) }
 		long := numberedLines(6000)
 		a.store("f", long)

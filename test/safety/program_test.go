@@ -76,8 +76,8 @@ func (a *assistant) command(settings ...string) *exec.Cmd {
 	home := a.t.TempDir()
 	server := exec.CommandContext(a.t.Context(), program, "--ignore-scopes")
 	server.Dir = a.workDir
-	server.Env = append(settings, "GITLAB_MCP_TOOL_SURFACE="+string(a.surface),
-		"HOME="+home, "USERPROFILE="+home, "TMPDIR="+a.tempDir, "TMP="+a.tempDir)
+	server.Env = append([]string{"GITLAB_MCP_TOOL_SURFACE=" + string(a.surface),
+		"HOME=" + home, "USERPROFILE=" + home, "TMPDIR=" + a.tempDir, "TMP=" + a.tempDir}, settings...)
 	return server
 }
 

@@ -35,11 +35,12 @@ func (q *Query) readJSON(text *bufio.Reader) (action.Output, error) {
 	}
 	why := "The file is not a JSON object or array, so fields cannot select inside it. Use search."
 	trimmed := bytes.TrimSpace(data)
-	if len(data) > maxJSONBytes {
+	switch {
+	case len(data) > maxJSONBytes:
 		why = "The file is over 16 MiB, so fields cannot select inside it. Use search."
-	} else if nesting.TooDeep(string(trimmed)) {
+	case nesting.TooDeep(string(trimmed)):
 		why = "The file is nested too deeply for fields to select inside it. Use search."
-	} else if json.Valid(trimmed) && (trimmed[0] == '{' || trimmed[0] == '[') {
+	case json.Valid(trimmed) && (trimmed[0] == '{' || trimmed[0] == '['):
 		var compact bytes.Buffer
 		compact.Grow(len(trimmed))
 		err := json.Compact(&compact, trimmed)

@@ -17,8 +17,8 @@ import (
 	"golang.org/x/oauth2"
 )
 
+// The one application and its one user.
 const (
-	// ClientID and ClientSecret are the application's.
 	ClientID     = "application-id"
 	ClientSecret = TokenPrefix + "application-secret"
 	// TokenPrefix begins every token, code and secret, so that tests can look for leaks.
