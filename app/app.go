@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -33,10 +32,8 @@ type Process struct {
 // Run runs Main as this process and exits. A first SIGINT or SIGTERM stops it
 // in good order, and a second at once.
 func Run(transports ...Transport) {
-	// On a heap as small as ours, Go's default would collect during start-up and
-	// take a fifth of a call's time.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
+		paceCollector()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)

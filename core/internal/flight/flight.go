@@ -35,8 +35,8 @@ type Pool struct {
 	requests, turns chan struct{}
 	// processors and bulkReads are used only of a credential's pool.
 	processors, bulkReads chan struct{}
-	bytes             atomic.Int64
-	mostBytes         int64
+	bytes                 atomic.Int64
+	mostBytes             int64
 }
 
 // NewProcess returns the pool that all credentials draw on.
