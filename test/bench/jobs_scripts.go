@@ -8,9 +8,10 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
+const shopPath = "projects/acme%2Fshop/"
+
 const (
-	shop     action.JSON = `{"project_id":"acme/shop"}`
-	shopPath             = "projects/acme%2Fshop/"
+	shop action.JSON = `{"project_id":"acme/shop"}`
 	// wholeAnswer lifts the limit at which glab cuts an answer.
 	wholeAnswer action.JSON = `{"limit":1000000}`
 )
