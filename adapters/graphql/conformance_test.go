@@ -149,6 +149,7 @@ func TestEveryActionFitsTheSchema(t *testing.T) {
 				gitlab := &checker{t: t, schema: schema, tier: tier}
 				rest := new(coretest.REST).On("GET /projects/7", 200, `{"id":7,"path_with_namespace":"acme/shop"}`)
 				rest.On("GET /user", 200, `{"id":7,"username":"ana"}`)
+				rest.On("GET /groups/acme%2Fshop/members/all/7", 200, `{"id":7,"access_level":30}`)
 				session := engine.NewSession(core.Connection{
 					URL: "https://gitlab.example.com", Clock: &coretest.Clock{},
 					REST: rest, GraphQL: graphql.New(poster(gitlab.answer)),

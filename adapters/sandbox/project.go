@@ -229,7 +229,7 @@ func search(n *node, p record) (any, error) {
 		return nil, err
 	}
 	switch scope := p.text("scope"); scope {
-	case "projects", "issues", "merge_requests", "milestones":
+	case "projects", "groups", "issues", "merge_requests", "milestones":
 		return n.all(scope), nil
 	case "users":
 		return n.site.root.all(scope), nil
