@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/vektah/gqlparser/v2"
@@ -83,7 +84,9 @@ type checker struct {
 	t      *testing.T
 	schema *ast.Schema
 	tier   action.Tier
-	sent   []string
+
+	mu   sync.Mutex
+	sent []string
 }
 
 func (c *checker) answer(body action.JSON, repeatable bool) action.JSON {
@@ -92,7 +95,9 @@ func (c *checker) answer(body action.JSON, repeatable bool) action.JSON {
 		c.t.Fatal(errs)
 	}
 	operation := document.Operations[0]
+	c.mu.Lock()
 	c.sent = append(c.sent, strings.ToUpper(string(operation.Operation))+" "+operation.Name)
+	c.mu.Unlock()
 	if repeatable != (operation.Operation == ast.Query) {
 		c.t.Errorf("%s: repeatable is %v", operation.Name, repeatable)
 	}

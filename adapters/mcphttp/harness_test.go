@@ -48,7 +48,7 @@ type site struct {
 	// answers are by "token path" or by path. Otherwise GitLab knows the tokens that begin with "good".
 	answers map[string]canned
 	sent    []string
-	log     bytes.Buffer
+	log     lockedLog
 }
 
 func withSite(t *testing.T, options mcphttp.Options, test func(*site), extra ...action.Action) {
@@ -84,6 +84,24 @@ func withSite(t *testing.T, options mcphttp.Options, test func(*site), extra ...
 		}()
 		test(s)
 	})
+}
+
+// lockedLog can be read while calls that outlive their request still write to it.
+type lockedLog struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (l *lockedLog) Write(line []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(line)
+}
+
+func (l *lockedLog) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.String()
 }
 
 func (s *site) Accept() (net.Conn, error) {
