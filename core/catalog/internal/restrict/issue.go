@@ -7,15 +7,19 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
-// Confidential goes around the update of an issue. A Guest may edit their own issue
-// but not hide it, so new text is sent only once the issue is confidential.
+// itemKey is what names an issue, a work item or an epic.
+var itemKey = []string{"project_id", "issue_iid", "full_path", "work_item_iid", "epic_iid", "work_item_id"}
+
+// Confidential goes around the update of an issue or a work item. A Guest may edit their own
+// but not hide it, so new text is sent only once it is confidential.
 func Confidential(update action.Func) action.Func {
 	return func(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
 		if !args.Bool("confidential") {
 			return update(ctx, env, args)
 		}
 		if len(args.Only("title", "description", "edits")) > 0 {
-			if _, err := hidden(env.Send(ctx, args.Only("project_id", "issue_iid", "confidential"))); err != nil {
+			hide := args.Only(itemKey...).With(action.Args{"confidential": true})
+			if _, err := hidden(env.Send(ctx, hide)); err != nil {
 				return action.Output{}, err
 			}
 		}
@@ -25,8 +29,8 @@ func Confidential(update action.Func) action.Func {
 
 func hidden(out action.Output, err error) (action.Output, error) {
 	if err == nil && out.Value.Get("confidential") == "false" {
-		return action.Output{}, core.Errorf(core.Forbidden, "The issue is NOT confidential, and no text was sent. "+
-			"GitLab lets only a member from Planner or Reporter up hide an issue that exists.")
+		return action.Output{}, core.Errorf(core.Forbidden, "It is NOT confidential, and no text was sent. "+
+			"GitLab lets only a member from Planner or Reporter up hide an issue or work item that exists.")
 	}
 	return out, err
 }

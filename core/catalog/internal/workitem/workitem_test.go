@@ -145,3 +145,25 @@ func TestMutationErrorsFailTheCall(t *testing.T) {
 	}
 	coretest.Has(t, err.Error(), "Title is too long")
 }
+
+// app/graphql/mutations/work_items/update.rb asks only for the right to edit, which an author has.
+// app/services/issuable_base_service.rb then drops confidential, and saves the rest.
+func TestTextForAConfidentialWorkItemIsNotPutIntoAPublicOne(t *testing.T) {
+	const secret = `"confidential":true,"title":"secret"`
+	for _, c := range []struct{ id, args, item, key string }{
+		{update, onTask(secret), task, `"workItemId":"gid://gitlab/WorkItem/90"}`},
+		{"group.epic_update", onEpic(secret), epic, `"workItemId":"gid://gitlab/WorkItem/50"}`},
+	} {
+		const saved = `{"data":{"workItemUpdate":{"errors":[],"workItem":{"iid":"9","confidential":`
+		f := setUp(t, action.Premium)
+		f.On("WorkItemLookup", found(c.item)).On("WorkItemUpdatePaid", saved+`false}}}}`)
+		if _, err := f.try(c.id, c.args); core.ErrorCode(err) != core.Forbidden {
+			t.Errorf("%s: got %v", c.id, err)
+		}
+		f.sentLast("WorkItemUpdatePaid", action.JSON(`{"confidential":true,`+c.key))
+
+		f.On("WorkItemUpdatePaid", saved+`true}}}}`)
+		f.call(c.id, c.args)
+		f.sentLast("WorkItemUpdatePaid", action.JSON("{"+secret+","+c.key))
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/issuable"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/restrict"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/rewrite"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/textedit"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
@@ -60,7 +61,7 @@ func Create(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 		return action.Output{}, err
 	}
 	args["type_id"] = id
-	return write(ctx, env, args, kind == epicType)
+	return write(ctx, env, args, kind == epicType, send)
 }
 
 // Update changes a work item or an epic.
@@ -80,7 +81,7 @@ func Update(ctx context.Context, env action.Env, args action.Args) (out action.O
 	args["work_item_id"] = item.Str("id")
 	isEpic := item.Str("workItemType.name") == epicType
 	if edits == nil && !content.MayBeCut(args.Str("description"), env.Room()) {
-		return write(ctx, env, args, isEpic)
+		return write(ctx, env, args, isEpic, restrict.Confidential(send))
 	}
 
 	// An issue is a work item with the same ID, so this takes turns with issue.update too.
@@ -93,7 +94,7 @@ func Update(ctx context.Context, env action.Env, args action.Args) (out action.O
 		if err := describe(ctx, env, args, flatten.Value(stored), edits); err != nil {
 			return err
 		}
-		out, err = write(ctx, env, args, isEpic)
+		out, err = write(ctx, env, args, isEpic, restrict.Confidential(send))
 		return err
 	})
 	return out, err
@@ -120,15 +121,19 @@ func Delete(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 	return out, err
 }
 
-func write(ctx context.Context, env action.Env, args action.Args, isEpic bool) (action.Output, error) {
+func send(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	return env.Send(ctx, args)
+}
+
+func write(ctx context.Context, env action.Env, args action.Args, epic bool, save action.Func) (action.Output, error) {
 	if err := clearFields(args); err != nil {
 		return action.Output{}, err
 	}
 	// An epic shows the dates of its children unless its own are fixed.
-	if isEpic && !args.Has("is_fixed") && (args.Has("start_date") || args.Has("due_date")) {
+	if epic && !args.Has("is_fixed") && (args.Has("start_date") || args.Has("due_date")) {
 		args["is_fixed"] = true
 	}
-	out, err := env.Send(ctx, args)
+	out, err := save(ctx, env, args)
 	checkStatus(args, &out)
 	return out, err
 }
