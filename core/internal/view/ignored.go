@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -34,6 +35,16 @@ var echoes = []struct {
 // waiting for its pipeline.
 var requests = []string{"merge_when_pipeline_succeeds", "auto_merge", "should_remove_source_branch", "dry_run"}
 
+// renamed are the settings that GitLab answers under another name.
+var renamed = map[string]string{"remove_source_branch": "force_remove_source_branch"}
+
+// whenNull says what null means, for the settings where it shows that a value was dropped.
+var whenNull = map[string]string{
+	"due_date": notSet, "start_date": notSet, "max_artifacts_size": notSet, "remove_source_branch": "false",
+}
+
+const notSet = "not set"
+
 // Ignored compares a write's answer with its arguments, and names what GitLab
 // accepted without applying. Free text is not compared, as GitLab tidies it.
 func Ignored(spec *param.Spec, args action.Args, answer action.JSON) []string {
@@ -42,13 +53,13 @@ func Ignored(spec *param.Spec, args action.Args, answer action.JSON) []string {
 		if !args.Has(p.Name) || p.In == "path" || p.Local || slices.Contains(requests, p.Name) {
 			continue
 		}
-		field := p.Name
+		field := cmp.Or(renamed[p.Name], p.Name)
 		if _, input, isWidget := strings.Cut(p.Wire, "Widget."); isWidget {
 			field = input
 		}
 		got := answer.Str(field)
-		if answer.Get(field) == "null" && (p.Name == "due_date" || p.Name == "start_date") {
-			got = "not set"
+		if answer.Get(field) == "null" {
+			got = whenNull[p.Name]
 		}
 		if got != "" && differs(p, args[p.Name], got) {
 			ignored = append(ignored, fmt.Sprintf("%s=%s (it is %.40s)", p.Name, args.Str(p.Name), got))
@@ -76,8 +87,9 @@ func differs(p action.Param, argument any, got string) bool {
 	case json.Number:
 		number, err := strconv.ParseFloat(got, 64)
 		wanted, _ := want.Float64()
-		// GitLab reads 0 and -1 as "none" or "the last".
-		return err == nil && number != wanted && wanted > 0
+		// GitLab reads 0 and -1 as "none" or "the last", except as this level.
+		isValue := wanted > 0 || p.Name == "default_branch_protection"
+		return isValue && (got == notSet || err == nil && number != wanted)
 	case string:
 		switch p.Name {
 		case "due_date", "start_date":

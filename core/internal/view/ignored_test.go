@@ -13,6 +13,7 @@ func TestIgnored(t *testing.T) {
 		{Name: "link_type", Enum: []string{"blocks", "is_blocked_by"}},
 		{Name: "weight"}, {Name: "due_date"}, {Name: "squash"}, {Name: "merge_when_pipeline_succeeds"},
 		{Name: "status", Enum: []string{"on_track", "at_risk"}}, {Name: "created_at"}, {Name: "environment_scope"},
+		{Name: "remove_source_branch"}, {Name: "max_artifacts_size"}, {Name: "default_branch_protection"},
 	}}
 	for _, c := range []struct{ args, answer, want string }{
 		{`{"weight":3}`, `{"weight":2}`, "weight=3 (it is 2)"},
@@ -27,7 +28,15 @@ func TestIgnored(t *testing.T) {
 		{`{"created_at":"2020-01-02"}`, `{"created_at":"2027-01-02T10:00:00.000Z"}`, "created_at=2020-01-02"},
 		// Without a licence, ee/lib/ee/api/helpers/variables_helpers.rb gives a group's variable to every environment.
 		{`{"environment_scope":"production"}`, `{"environment_scope":"*"}`, "environment_scope=production (it is *)"},
+		// app/services/concerns/merge_requests/assigns_merge_params.rb wants the right to push to the source.
+		{`{"remove_source_branch":true}`, `{"force_remove_source_branch":null}`, "remove_source_branch=true"},
+		{`{"remove_source_branch":false}`, `{"force_remove_source_branch":true}`, "remove_source_branch=false"},
+		// spec/requests/api/projects_spec.rb and groups_spec.rb have these dropped for want of a role.
+		{`{"max_artifacts_size":1}`, `{"max_artifacts_size":null}`, "max_artifacts_size=1 (it is not set)"},
+		{`{"default_branch_protection":0}`, `{"default_branch_protection":2}`, "default_branch_protection=0"},
 
+		{`{"remove_source_branch":true}`, `{"force_remove_source_branch":true}`, ""},
+		{`{"remove_source_branch":false}`, `{"force_remove_source_branch":null}`, ""},
 		{`{"weight":3}`, `{"weight":3.0}`, ""},
 		{`{"due_date":""}`, `{"due_date":null}`, ""},
 		// As in ee/app/services/ee/issuable_links/create_service.rb.
