@@ -57,7 +57,7 @@ func nextLink(header string) url.Values {
 	return nil
 }
 
-// ApplyCursor sets the query of the page that a REST cursor names.
+// ApplyCursor sets the query of the page that a REST cursor, or a page_token in it, names.
 func ApplyCursor(query url.Values, cursor string) error {
 	values, err := url.ParseQuery(cursor)
 	for key := range values {
@@ -65,6 +65,11 @@ func ApplyCursor(query url.Values, cursor string) error {
 			return errors.New("cursor must be the next_cursor of the previous page, unchanged")
 		}
 		query[key] = values[key]
+	}
+	// Otherwise GitLab ignores a token, or follows its page with the second of the whole list.
+	// A search is paged only by number.
+	if query.Has("page_token") && !slices.ContainsFunc([]string{"pagination", "search", "regex"}, query.Has) {
+		query.Set("pagination", "keyset")
 	}
 	return err
 }

@@ -123,3 +123,19 @@ func TestPipelinesOfAShortSHA(t *testing.T) {
 	})
 	g.Call("pipeline.list", `{"sha":"01234567"}`, "failed")
 }
+
+// By spec/requests/api/tags_spec.rb, a page_token outside keyset paging is followed by page 2 of all tags.
+func TestAListThatBeginsAtAPageTokenGoesOnFromThere(t *testing.T) {
+	for id, path := range map[string]string{"tag.list": "tags", "branch.list": "branches", "repository.tree": "tree"} {
+		g := coretest.NewGitLab(t).InProject("7")
+		g.Handle("GET /projects/7/repository/"+path, func(r *core.Request) (*core.Response, error) {
+			if r.Query.Get("pagination") != "keyset" {
+				return coretest.Respond(200, `[{"name":"v2"}]`, "X-Page", "1", "X-Next-Page", "2"), nil
+			}
+			next := "<" + coretest.URL + `/x?page=1&page_token=v2&pagination=keyset>; rel="next"`
+			return coretest.Respond(200, `[{"name":"v2"}]`, "Link", next), nil
+		})
+		g.Call(id, `{"page_token":"v3","per_page":1}`, "page_token=v2", "!page=2")
+		g.Call(id, `{"per_page":1}`, "page=2")
+	}
+}
