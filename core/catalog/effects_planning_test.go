@@ -46,7 +46,6 @@ func TestPlanningWritesThatWidenOrLoseNeedConsent(t *testing.T) {
 		{"snippet.project_create", planningSnippet + `,"project_id":7,"visibility":"Internal"`, "every user"},
 		{"issue.update", planningIssue + `,"confidential":false`, "exposes"},
 		{"issue.close", planningIssue + `,"confidential":"false"`, "exposes"},
-		{"issue.note_update", planningIssue + `,"note_id":2,"body":"Hi","confidential":false`, "internal note"},
 		{"issue.move", planningIssue + `,"to_project_id":8`, "another project"},
 		{"issue.clone", planningIssue + `,"to_project_id":8`, "a copy"},
 		{"issue.spent_time_reset", planningIssue, "everyone has logged"},

@@ -112,7 +112,7 @@ var issueActions = []action.Action{
 	{ID: "issue.note_update", Tool: "gitlab_issue_note_update", Route: "PUT /projects/{project_id}/issues/{issue_iid}/notes/{note_id}",
 		Summary: "Edit the text of a comment on an issue", View: noteView, Next: list{"issue.note_get"}, Params: params{{Name: "body", Required: true}},
 		Run:     issuable.EditComment,
-		Effects: effects{quickActions, publishesNote}},
+		Effects: effects{quickActions}},
 	{ID: "issue.participants", Tool: "gitlab_issue_participants", Route: "GET /projects/{project_id}/issues/{issue_iid}/participants",
 		Summary: "List the people involved in an issue", View: userView},
 	{ID: "issue.reorder", Tool: "gitlab_issue_reorder", Route: "PUT /projects/{project_id}/issues/{issue_iid}/reorder",
@@ -171,11 +171,8 @@ var newerIssueFilters = params{{Name: "closed_by_id", Since: "18.9", Older: &act
 	Keep: func(issue, id action.JSON) bool { return issue.Str("closed_by.id") == id.Str("") },
 }}}
 
-// Effects that issues share with work items, epics and other comments.
-var (
-	endsConfidentiality = exposes("it to everyone who can see its project or group, if it is confidential now").If("confidential", "false")
-	publishesNote       = exposes("an internal note to everyone who can read the other comments, if GitLab lets that change").If("confidential", "false")
-)
+// endsConfidentiality is an effect that issues share with work items and epics.
+var endsConfidentiality = exposes("it to everyone who can see its project or group, if it is confidential now").If("confidential", "false")
 
 // Parameters that issues and merge requests share.
 var (
@@ -193,7 +190,7 @@ var (
 	issueView = &action.View{
 		List: "iid references.full title state author.username assignees.username labels milestone.title confidential? start_date due_date closed_at updated_at",
 		Detail: "id project_id issue_type severity weight iteration.title epic.title health_status created_at closed_by.username " +
-			"user_notes_count? merge_requests_count? upvotes? downvotes? discussion_locked? moved_to_id " +
+			"user_notes_count? merge_requests_count? upvotes? downvotes? discussion_locked? moved_to_id _links.closed_as_duplicate_of " +
 			"time_stats.human_time_estimate time_stats.human_total_time_spent web_url description",
 		Receipt: "iid references.full title state assignees.username labels milestone.title confidential? start_date due_date weight web_url",
 	}

@@ -77,8 +77,9 @@ var (
 			"queued_duration coverage tag_list runner.id runner.description artifacts.file_type artifacts.size artifacts_expire_at erased_at web_url",
 		Receipt: "id name stage status pipeline.id artifacts_expire_at erased_at web_url",
 	}
-	// placedJobView is for lists that span pipelines.
-	placedJobView = &action.View{List: jobView.List + " ref pipeline.id project.path_with_namespace created_at"}
+	// placedJobView is for lists that span pipelines. Only a runner's jobs have their project's path.
+	placedJobView = &action.View{List: jobView.List + " ref pipeline.id pipeline.project_id created_at"}
+	runnerJobView = &action.View{List: jobView.List + " ref pipeline.id project.path_with_namespace created_at"}
 	bridgeView    = &action.View{
 		List: jobView.List + " downstream_pipeline.id downstream_pipeline.project_id downstream_pipeline.status downstream_pipeline.web_url",
 	}

@@ -44,16 +44,16 @@ var pipelineActions = []action.Action{
 		Summary: "Schedule a recurring pipeline with a cron expression, such as a nightly build", View: scheduleView,
 		Next: list{"pipeline.schedule_list", "pipeline.schedule_create_variable"}, Effects: routine},
 	{ID: "pipeline.schedule_create_variable", Tool: "gitlab_pipeline_schedule_create_variable", Route: "POST /projects/{project_id}/pipeline_schedules/{schedule_id}/variables",
-		Summary: "Add a variable to a pipeline schedule", View: ciVariableView, Next: list{"pipeline.schedule_get"}, Effects: routine},
+		Summary: "Add a variable to a pipeline schedule", ForbiddenHint: ownersVariables, View: ciVariableView, Next: list{"pipeline.schedule_get"}, Effects: routine},
 	{ID: "pipeline.schedule_delete", Tool: "gitlab_pipeline_schedule_delete", Route: "DELETE /projects/{project_id}/pipeline_schedules/{schedule_id}",
 		Summary: "Delete a pipeline schedule"},
 	{ID: "pipeline.schedule_delete_variable", Tool: "gitlab_pipeline_schedule_delete_variable", Route: "DELETE /projects/{project_id}/pipeline_schedules/{schedule_id}/variables/{key}",
-		Summary: "Remove a variable from a pipeline schedule", View: ciVariableView},
+		Summary: "Remove a variable from a pipeline schedule", ForbiddenHint: ownersVariables, View: ciVariableView},
 	{ID: "pipeline.schedule_edit_variable", Tool: "gitlab_pipeline_schedule_edit_variable", Route: "PUT /projects/{project_id}/pipeline_schedules/{schedule_id}/variables/{key}",
-		Summary: "Change the value of a pipeline schedule's variable", View: ciVariableView,
+		Summary: "Change the value of a pipeline schedule's variable", ForbiddenHint: ownersVariables, View: ciVariableView,
 		Params: params{{Name: "value", Required: true}}, Effects: routine},
 	{ID: "pipeline.schedule_get", Tool: "gitlab_pipeline_schedule_get", Route: "GET /projects/{project_id}/pipeline_schedules/{schedule_id}",
-		Summary: "Show one pipeline schedule with its next run, variables and last pipeline", View: scheduleView},
+		Summary: "Show one pipeline schedule with its next run, variables and last pipeline", View: scheduleView, Run: ci.Schedule},
 	{ID: "pipeline.schedule_list", Tool: "gitlab_pipeline_schedule_list", Route: "GET /projects/{project_id}/pipeline_schedules",
 		Summary: "List the scheduled pipelines of a project with their cron times", View: scheduleView, Next: list{"pipeline.schedule_get", "pipeline.schedule_run"}},
 	{ID: "pipeline.schedule_list_triggered_pipelines", Tool: "gitlab_pipeline_schedule_list_triggered_pipelines", Route: "GET /projects/{project_id}/pipeline_schedules/{schedule_id}/pipelines",
@@ -66,7 +66,7 @@ var pipelineActions = []action.Action{
 		Summary: "Take ownership of a pipeline schedule, so that it runs as you", View: scheduleView,
 		Effects: effects{grants("the schedule your permissions in place of its owner's, who can no longer edit it")}},
 	{ID: "pipeline.schedule_update", Tool: "gitlab_pipeline_schedule_update", Route: "PUT /projects/{project_id}/pipeline_schedules/{schedule_id}",
-		Summary: "Pause, resume or change the cron time or branch of a pipeline schedule", View: scheduleView,
+		Summary: "Pause, resume or change the cron time or branch of a pipeline schedule", ForbiddenHint: ownersSchedule, View: scheduleView,
 		Params:  params{{Name: "inputs", Items: &action.Param{Fields: params{{Name: "value", Optional: true}}}}},
 		Effects: effects{deletes("an input of the schedule").If("destroy", "true")}},
 	{ID: "pipeline.test_report", Tool: "gitlab_pipeline_test_report", Route: "GET /projects/{project_id}/pipelines/{pipeline_id}/test_report",
@@ -100,6 +100,11 @@ var pipelineActions = []action.Action{
 	{ID: "pipeline.schedule_get_variable", Tool: "gitlab_pipeline_schedule_get_variable", Route: "GET /projects/{project_id}/pipeline_schedules/{schedule_id}/variables/{key}",
 		Summary: "Show one variable of a pipeline schedule", View: ciVariableView},
 }
+
+const (
+	ownersSchedule  = "Only a schedule's owner may change it, whatever the role. See pipeline.schedule_take_ownership."
+	ownersVariables = ownersSchedule + " Variables also need the project's ci_pipeline_variables_minimum_override_role."
+)
 
 // newestFirst is for the lists that GitLab would begin with the oldest item.
 var newestFirst = action.Param{Name: "sort", Default: "desc"}

@@ -51,7 +51,7 @@ var runnerActions = []action.Action{
 	{ID: "runner.get", Tool: "gitlab_runner_get", Route: "GET /runners/{runner_id}",
 		Summary: "Show one runner with its tags, version, projects and last contact", View: runnerView, Next: list{"runner.jobs"}},
 	{ID: "runner.jobs", Tool: "gitlab_runner_jobs", Route: "GET /runners/{runner_id}/jobs",
-		Summary: "List the jobs that a runner is running or has run", View: placedJobView,
+		Summary: "List the jobs that a runner is running or has run", View: runnerJobView,
 		Params: params{{Name: "order_by", Default: "id"}}},
 	{ID: "runner.list", Tool: "gitlab_runner_list", Route: "GET /runners",
 		Summary: "List the CI runners that you own or manage, online or offline", View: runnerView, Next: list{"runner.get"}},

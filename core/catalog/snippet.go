@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/lookup"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/rewrite"
 )
 
@@ -26,7 +27,8 @@ var snippetActions = []action.Action{
 	{ID: "snippet.get", Tool: "gitlab_snippet_get", Route: "GET /snippets/{snippet_id}",
 		Summary: "Show the title, author and file names of a snippet", View: snippetView, Next: list{"snippet.content", "snippet.file_content"}},
 	{ID: "snippet.content", Tool: "gitlab_snippet_content", Route: "GET /snippets/{snippet_id}/raw",
-		Summary: "Read the code or text of a snippet (its first file, if it has several)", Download: true},
+		Summary: "Read the code or text of a snippet (its first file, if it has several)", Download: true,
+		Run: lookup.SnippetContent, MayUse: list{lookup.SnippetRoute}},
 	{ID: "snippet.file_content", Tool: "gitlab_snippet_file_content", Route: "GET /snippets/{snippet_id}/files/{ref}/{file_name}/raw",
 		Summary: "Read one file of a snippet that has several", Download: true, Params: latestSnippet},
 	{ID: "snippet.create", Tool: "gitlab_snippet_create", Route: "POST /snippets",
@@ -44,7 +46,8 @@ var snippetActions = []action.Action{
 	{ID: "snippet.project_get", Tool: "gitlab_project_snippet_get", Route: "GET /projects/{project_id}/snippets/{snippet_id}",
 		Summary: "Show the title, author and file names of a project snippet", View: snippetView, Next: list{"snippet.project_content"}},
 	{ID: "snippet.project_content", Tool: "gitlab_project_snippet_content", Route: "GET /projects/{project_id}/snippets/{snippet_id}/raw",
-		Summary: "Read the code or text of a project snippet (its first file, if it has several)", Download: true},
+		Summary: "Read the code or text of a project snippet (its first file, if it has several)", Download: true,
+		Run: lookup.SnippetContent, MayUse: list{lookup.ProjectSnippetRoute}},
 	{ID: "snippet.project_create", Tool: "gitlab_project_snippet_create", Route: "POST /projects/{project_id}/snippets",
 		Summary: "Create a snippet in a project from code or text", View: snippetView, Params: newSnippet,
 		AnyOf: [][]string{{"content", "file_name"}, {"files"}}, Next: list{"snippet.project_list"},
@@ -65,7 +68,7 @@ var snippetActions = []action.Action{
 		Effects: effects{quickActions}},
 	{ID: "snippet.note_update", Tool: "gitlab_snippet_note_update", Route: "PUT /projects/{project_id}/snippets/{snippet_id}/notes/{note_id}",
 		Summary: "Edit a comment on a project snippet", View: noteView, Params: params{{Name: "body", Required: true}},
-		Effects: effects{quickActions, publishesNote}},
+		Effects: effects{quickActions}},
 	{ID: "snippet.note_delete", Tool: "gitlab_snippet_note_delete", Route: "DELETE /projects/{project_id}/snippets/{snippet_id}/notes/{note_id}",
 		Summary: "Delete a comment from a project snippet"},
 	{ID: "snippet.discussion_list", Tool: "gitlab_list_snippet_discussions", Route: "GET /projects/{project_id}/snippets/{snippet_id}/discussions",

@@ -114,3 +114,32 @@ func TestA403ThatIsNotAboutTheRole(t *testing.T) {
 	g.On("DELETE /projects/1/environments/3", 403, `{"message":"403 Forbidden"}`)
 	g.Fail("environment.delete", `{"environment_id":3}`, core.Forbidden, "not stopped")
 }
+
+// spec/requests/api/ci/pipeline_schedules_spec.rb refuses even a project's Owner another's schedule,
+// and spec/requests/api/deployments_spec.rb a Maintainer the deployment of a job.
+func TestA403ThatNoRoleWouldLift(t *testing.T) {
+	g := newGitLab(t)
+	g.On("PUT /projects/1/pipeline_schedules/3", 403, forbidden).On("PUT /projects/1/deployments/3", 403, forbidden)
+	g.Fail("pipeline.schedule_update", `{"schedule_id":3,"active":false}`, core.Forbidden, "schedule_take_ownership")
+	g.Fail("environment.deployment_update", `{"deployment_id":3,"status":"success"}`, core.Forbidden, "CI job made")
+	g.On("POST /projects/1/pipeline_schedules/3/variables", 403, forbidden)
+	g.Fail("pipeline.schedule_create_variable", `{"schedule_id":3,"key":"A","value":"b"}`, core.Forbidden,
+		"minimum_override_role")
+}
+
+// spec/requests/api/ci/pipeline_schedules_spec.rb has no such key for other readers.
+func TestASchedulesHiddenVariablesAreNotTakenForNone(t *testing.T) {
+	g := newGitLab(t)
+	g.On("GET /projects/1/pipeline_schedules/3", 200, `{"id":3}`)
+	g.Call("pipeline.schedule_get", `{"schedule_id":3}`, "may have variables")
+	g.On("GET /projects/1/pipeline_schedules/3", 200, `{"id":3,"variables":[]}`)
+	g.Call("pipeline.schedule_get", `{"schedule_id":3}`, "!may have variables")
+}
+
+// lib/api/entities/ci/job_basic.rb names the project only through ci/pipeline_basic.rb.
+func TestAProjectsJobsNameTheirProject(t *testing.T) {
+	g := newGitLab(t)
+	g.On("GET /projects/1/jobs", 200,
+		`[{"id":3,"pipeline":{"id":2,"project_id":4711},"project":{"ci_job_token_scope_enabled":false}}]`)
+	g.Call("job.list_project", `{}`, "4711")
+}

@@ -100,6 +100,8 @@ func configSource(project action.JSON) string {
 		return "A file in another project: " + path
 	case project.Bool("auto_devops_enabled"):
 		return "Auto DevOps, on refs without " + cmp.Or(path, ".gitlab-ci.yml")
+	case project.Has("id") && !project.Has("auto_devops_enabled"):
+		return cmp.Or(path, ".gitlab-ci.yml") + ", or without it Auto DevOps if that is on, which your role cannot see."
 	default:
 		return path
 	}

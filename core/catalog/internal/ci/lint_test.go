@@ -74,3 +74,12 @@ func TestLintShowsNothingFromOutsideTheAllowedNamespaces(t *testing.T) {
 		g.Call("template.lint_project", `{"fields":["*"]}`, want, "valid")
 	}
 }
+
+// lib/api/entities/project.rb shows auto_devops_enabled from Maintainer up.
+func TestAutoDevOpsIsNotRuledOutForARoleThatCannotSeeIt(t *testing.T) {
+	const valid = `{"valid":true,"errors":[]}`
+	g := withoutPipelines(newGitLab(t), `{"id":1}`, valid)
+	coretest.Has(t, g.Call("pipeline.diagnose", `{"ref":"fix"}`).Str("config_source"), "Auto DevOps if that is on")
+	g = withoutPipelines(newGitLab(t), `{"id":1,"auto_devops_enabled":false}`, valid)
+	coretest.Has(t, g.Call("pipeline.diagnose", `{"ref":"fix"}`).Str("config_source"), "!Auto DevOps")
+}

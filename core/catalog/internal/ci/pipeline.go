@@ -117,6 +117,15 @@ func Retry(ctx context.Context, env action.Env, args action.Args) (action.Output
 	return out, err
 }
 
+// Schedule shows a schedule, and tells variables that are withheld from none.
+func Schedule(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	out, err := env.Send(ctx, args)
+	if out.Value.Has("id") && !out.Value.Has("variables") {
+		out.Notices = append(out.Notices, "It may have variables and inputs: only its owner and Maintainers see them.")
+	}
+	return out, err
+}
+
 // RunSchedule plays a schedule and shows it, since GitLab's own answer is empty.
 func RunSchedule(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
 	out, err := env.Send(ctx, args)

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/rewrite"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/lazy"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 // draftPrefix is the start of a title that makes a merge request a draft.
@@ -44,7 +46,7 @@ func Update(route string) action.Func {
 		retitled := route == MergeRequestRoute && (args.Has("draft") || args.Str("title") != "")
 		people := args.Only("add_assignees", "remove_assignees", "add_reviewers", "remove_reviewers")
 		if !retitled && edits == nil && len(people) == 0 {
-			return sendPaid(ctx, env, args, issueFields)
+			return sendChanges(ctx, env, args)
 		}
 		return rewrite.Object(ctx, env, route, Key(args), func(current action.JSON) (action.Output, error) {
 			if edits != nil {
@@ -63,6 +65,17 @@ func Update(route string) action.Func {
 			return out, err
 		})
 	}
+}
+
+// sendChanges gets past a GitLab that takes start_date or severity, but does
+// not count it as a change. Adding no labels counts, and changes nothing.
+func sendChanges(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
+	out, err := sendPaid(ctx, env, args, issueFields)
+	if workflow.Status(err) == 400 && strings.Contains(err.Error(), "at least one parameter") &&
+		len(args.Only("start_date", "severity")) > 0 {
+		return sendPaid(ctx, env, args.With(action.Args{"add_labels": []any{}}), issueFields)
+	}
+	return out, err
 }
 
 func retitle(args action.Args, current action.JSON) (notices []string) {

@@ -60,3 +60,13 @@ func TestEventsAreNotListedUnderAnUnknownAction(t *testing.T) {
 	g.Fail("user.event_list_contributions", `{"action":"opened"}`, core.Invalid, "created")
 	g.Call("user.event_list_contributions", `{"action":"Created"}`, "opened")
 }
+
+// lib/api/users.rb drops order_by and sort together with those filters.
+func TestUsersThatWereNotSortedSaySo(t *testing.T) {
+	g := coretest.NewGitLab(t)
+	g.On("GET /users", 200, `[{"id":2,"username":"ben"}]`)
+	g.Call("user.list", `{"order_by":"name"}`, "ben", "Not sorted")
+	g.Call("user.list", `{}`, "!Not sorted")
+	g.On("GET /users", 200, `[{"id":2,"username":"ben","is_admin":false}]`)
+	g.Call("user.list", `{"order_by":"name"}`, "!Not sorted")
+}

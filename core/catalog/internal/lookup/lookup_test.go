@@ -89,3 +89,20 @@ func TestCodeSearch(t *testing.T) {
 		t.Error(sent[len(sent)-1].Query)
 	}
 }
+
+// lib/api/helpers/snippets_helpers.rb sends the first blob as a snippet's content.
+func TestTheFirstFileOfASnippetIsNotTakenForAll(t *testing.T) {
+	for _, c := range []struct{ id, args, path string }{
+		{"snippet.content", `{"snippet_id":3}`, "GET /snippets/3"},
+		{"snippet.project_content", `{"project_id":7,"snippet_id":3}`, "GET /projects/7/snippets/3"},
+	} {
+		g := coretest.NewGitLab(t)
+		g.On(c.path+"/raw", 200, "Buy milk", "Content-Type", "text/plain")
+		g.On(c.path, 200, `{"files":[{"path":"a"},{"path":"b"}]}`)
+		g.Call(c.id, c.args, "Buy milk", "first of 2 files")
+		g.On(c.path, 200, `{"files":[{"path":"a"}]}`)
+		g.Call(c.id, c.args, "Buy milk", "!first of")
+		g.On(c.path, 403, `{"error":"insufficient_granular_scope"}`)
+		g.Call(c.id, c.args, "Buy milk")
+	}
+}

@@ -28,5 +28,8 @@ func Users(ctx context.Context, env action.Env, args action.Args) (action.Output
 		return action.Output{}, core.Errorf(core.Forbidden,
 			"GitLab filters users by %s only for an administrator.", strings.Join(dropped, " and "))
 	}
+	if len(args.Only("order_by", "sort")) > 0 {
+		out.Notices = append(out.Notices, "Not sorted as asked: GitLab sorts users only for an administrator.")
+	}
 	return out, nil
 }
