@@ -45,3 +45,21 @@ func TestADuplicateNamesItsOriginal(t *testing.T) {
 		`{"iid":5,"_links":{"closed_as_duplicate_of":"`+coretest.URL+`/api/v4/projects/7/issues/75"}}`)
 	g.Call("issue.get", `{"issue_iid":5}`, "projects/7/issues/75")
 }
+
+// By spec/requests/api/issues/issues_spec.rb, GitLab.com can refuse scope=all on both routes.
+func TestOwnIssuesAreListedWhereAllScopesAreRefused(t *testing.T) {
+	for id, route := range map[string]string{"issue.list_all": "issues", "issue.statistics_get": "issues_statistics"} {
+		g := coretest.NewGitLab(t)
+		g.Handle("GET /"+route, func(r *core.Request) (*core.Response, error) {
+			if r.Query.Get("scope") == "all" {
+				return coretest.Respond(400, "{\"message\":\"`scope=all` is not supported\"}"), nil
+			}
+			return coretest.Respond(200, `[{"iid":5,"title":"in `+r.Query.Get("scope")+`"}]`), nil
+		})
+		g.Call(id, `{"assignee_username":"Ana","scope":"all"}`, "in assigned_to_me")
+		g.Call(id, `{"assignee_id":1}`, "in assigned_to_me")
+		g.Call(id, `{"assignee_username":"ben","author_username":"ana"}`, "in created_by_me")
+		g.Fail(id, `{"assignee_username":"ben"}`, core.Invalid, "issue.list_group")
+		g.Fail(id, `{"scope":"all"}`, core.Invalid, "issue.list_group")
+	}
+}
