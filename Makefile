@@ -27,7 +27,7 @@ test: ## Run the tests of both modules
 	go test work
 
 # Generators, search and the suites that make one call at a time take minutes under the detector.
-RACE_PACKAGES ?= $$(go list work | grep -Ev '/(cmd/.*|openapi|search|test/(conformance|faults|prompts|replay|safety))$$')
+RACE_PACKAGES ?= $$(go list work | grep -Ev '/(cmd/.*|openapi|search|test/(conformance|faults|grants|live|prompts|replay|review|safety|versions))$$')
 
 test-race: ## Run the concurrent parts under the race detector (all with RACE_PACKAGES=work)
 	go test -race -timeout 30m $(RACE_PACKAGES)
@@ -52,21 +52,28 @@ generate: ## Rewrite the generated files (the facts only with GitLab's specifica
 check-generated: ## Fail if a generated file is stale
 	go test -run 'Fresh$$' ./cmd/gen ./app/internal/settings/gen
 
-.PHONY: check-gateway-chars test-typescript
+.PHONY: check-gateway-chars test-typescript node-modules
+
+INSTALLED := node_modules/.package-lock.json
+
+%/$(INSTALLED): %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+
+node-modules: $(addsuffix /$(INSTALLED),test/typescript test/mcpconformance test/clients test/http/signin)
 
 check-gateway-chars: ## Check that listed text is ASCII without semicolons
 	go run ./cmd/audit_gateway_chars -check
 
-test-typescript: server ## Drive the built server with the official TypeScript clients (needs Node 20)
-	cd test/typescript && npm ci --ignore-scripts --no-audit --no-fund && npm test
+test-typescript: server test/typescript/$(INSTALLED) ## Drive the built server with the official TypeScript clients (needs Node 20)
+	cd test/typescript && npm test
 
 .PHONY: test-replicas test-mcp-conformance
 
 test-replicas: server ## Run two replicas behind nginx on loopback (needs nginx)
 	PATH="$$PATH:/usr/sbin" go test -count=1 -v -tags replicas -run Replicas ./test/http
 
-test-mcp-conformance: server ## Run the official MCP conformance suite over HTTP (needs Node 22)
-	cd test/mcpconformance && npm ci --ignore-scripts --no-audit --no-fund && npm test
+test-mcp-conformance: server test/mcpconformance/$(INSTALLED) ## Run the official MCP conformance suite over HTTP (needs Node 22)
+	cd test/mcpconformance && npm test
 
 # The pinned core version cannot be fetched, so tidying borrows a replace directive.
 tidy: ## Tidy both modules
@@ -76,16 +83,12 @@ tidy: ## Tidy both modules
 
 .PHONY: dist-check test-clients
 
-%/node_modules/.package-lock.json: %/package-lock.json
-	cd $* && npm ci --ignore-scripts --no-audit --no-fund
-
-test-clients: server test/clients/node_modules/.package-lock.json ## Run Codex, Gemini CLI and opencode (needs Linux, Node 22)
+test-clients: server test/clients/$(INSTALLED) ## Run Codex, Gemini CLI and opencode (needs Linux, Node 22)
 	go test -count=1 -v -tags clients -exec $(CURDIR)/test/clients/isolate.sh ./test/clients $(CLIENTS_FLAGS)
 
 .PHONY: test-sign-in
 
-test-sign-in: test/clients/node_modules/.package-lock.json ## Sign in with real clients (needs Linux, Node 22, Chromium)
-	cd test/http/signin && npm ci --ignore-scripts --no-audit --no-fund
+test-sign-in: test/clients/$(INSTALLED) test/http/signin/$(INSTALLED) ## Sign in with real clients (needs Linux, Node 22, Chromium)
 	go test -count=1 -v -tags signin -exec $(CURDIR)/test/clients/isolate.sh -run '^TestSignIn' ./test/http
 
 # GoReleaser names a bare binary only when it uploads one.
@@ -93,12 +96,12 @@ NAME_BINARIES = for built in dist/server_*/gitlab-mcp-server*; do \
 		cp "$$built" "dist/$$(echo "$$built" | sed -E 's|dist/server_([a-z]+)_([a-z0-9]+).*/(gitlab-mcp-server)|\3-\1-\2|')"; \
 	done
 
-dist: packaging/node_modules/.package-lock.json ## Build the release files into dist/ (needs GoReleaser 2, Node 22)
+dist: packaging/$(INSTALLED) ## Build the release files into dist/ (needs GoReleaser 2, Node 22)
 	goreleaser release --clean $(if $(shell git tag --points-at HEAD --list 'v*'),--skip=publish,--snapshot)
 	@$(NAME_BINARIES)
 	node packaging/build.mjs
 
-dist-check: packaging/node_modules/.package-lock.json ## Package linux-amd64 alone into dist/, then install and validate it
+dist-check: packaging/$(INSTALLED) ## Package linux-amd64 alone into dist/, then install and validate it
 	GOOS=linux GOARCH=amd64 goreleaser build --clean --snapshot --single-target --id server
 	@$(NAME_BINARIES)
 	node packaging/build.mjs linux-amd64
