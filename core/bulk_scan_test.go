@@ -183,6 +183,20 @@ func probes(path, guess string) (scans []string) {
 	return append(scans, fmt.Sprintf(`{"sort":"-%s","top":1}`, path))
 }
 
+// Judged by its mask, every variable would differ from the value, and be selected for a write.
+func TestAConditionOnASecretIsRefused(t *testing.T) {
+	b := newBench(t, core.Options{})
+	b.On("GET /projects/1/variables", 200, `[{"key":"K","value":"new"}]`)
+	for _, condition := range []string{"value != new", "value = new", "value ~ masked"} {
+		b.fails("ci_variable.list", `{"project_id":1,"scan":{"where":["`+condition+`"]}}`, core.Invalid, "is a secret")
+	}
+	result := b.call("ci_variable.list", `{"project_id":1,"scan":{"where":["value != null"]}}`)
+	contains(t, string(result.Value), `"matched":1`)
+	b.On("GET /projects/1/issues", 200, `[{"id":1,"title":"[masked, see above]"}]`)
+	result = b.call("issue.list", `{"project_id":1,"scan":{"where":["title ~ above"]}}`)
+	contains(t, string(result.Value), `"matched":1`)
+}
+
 func TestAScanCannotProbeAMaskedValue(t *testing.T) {
 	b := newBench(t, core.Options{})
 	fingerprint := regexp.MustCompile(`\[masked[^]]*\]`) // It tells tokens apart, and is no piece of one.

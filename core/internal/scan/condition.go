@@ -10,6 +10,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/dates"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/lazy"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/secret"
 )
 
 // condition is "path OP value". An operator with "!" holds where the plain one does not.
@@ -36,6 +37,8 @@ type condition struct {
 	// others are the first few texts that differed, and met is set once a value matched.
 	others []string
 	met    bool
+	// mask is the placeholder that stood for a secret which it was to compare.
+	mask string
 }
 
 const (
@@ -135,7 +138,17 @@ func (c *condition) holds(item gjson.Result) bool {
 	return slices.ContainsFunc(values, c.matches) != c.negated
 }
 
+// isOnSecret goes by the field's name, since anyone can write a mask in a title.
+func (c *condition) isOnSecret() bool {
+	name := c.operand.text[strings.LastIndex(c.operand.text, ".")+1:]
+	return name == "value" || secret.IsName(name)
+}
+
 func (c *condition) matches(value gjson.Result) bool {
+	if secret.IsValueMask(value.Str) && c.isOnSecret() {
+		c.mask = value.Str
+		return false
+	}
 	if c.operator == "~" {
 		c.compared = true
 		return strings.Contains(strings.ToLower(textOf(value)), c.value)

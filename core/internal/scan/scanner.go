@@ -171,6 +171,9 @@ func (s *Scanner) check() error {
 		}
 	}
 	for _, c := range s.query.conditions() {
+		if c.mask != "" {
+			return fmt.Errorf("%s is a secret, so no condition can compare it: %.100s", c.operand.text, c.mask)
+		}
 		if c.misfit != "" && !c.compared {
 			return fmt.Errorf("%.100q compares values of different sorts: %s holds %q",
 				c.text, c.operand.text, c.misfit)
