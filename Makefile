@@ -26,11 +26,12 @@ help: ## List the targets
 test: ## Run the tests of both modules
 	go test work
 
-# Generators, search and the suites that make one call at a time take minutes under the detector.
-RACE_PACKAGES ?= $$(go list work | grep -Ev '/(cmd/.*|openapi|search|test/(conformance|faults|grants|live|prompts|replay|review|safety|versions))$$')
+# Generators, search and the long sweeps of the catalog take minutes under the detector.
+RACE_PACKAGES ?= $$(go list work | grep -Ev '/(cmd/.*|openapi|search|test/(conformance|faults|grants|group|live|prompts|replay|review|safety|versions))$$')
+RACE_FLAGS ?= -short
 
-test-race: ## Run the concurrent parts under the race detector (all with RACE_PACKAGES=work)
-	go test -race -timeout 30m $(RACE_PACKAGES)
+test-race: ## Run the concurrent parts under the race detector (all with RACE_PACKAGES=work RACE_FLAGS=)
+	go test -race $(RACE_FLAGS) -timeout 30m $(RACE_PACKAGES)
 
 .PHONY: test-live fuzz
 

@@ -36,6 +36,9 @@ func (b *bench) findsFirst(query, id string) {
 }
 
 func TestFindPutsANamedActionFirst(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep")
+	}
 	b := newBench(t, core.Options{})
 	owners := map[string]string{}
 	for _, a := range catalog.Actions() {
@@ -68,6 +71,9 @@ var questionForms = strings.Split("who can %s|who did %s|who was the last to %s|
 	"puedo %s|se puede %s|debería %s|hay que %s|dime quién puede %s|¿%s?|¿es seguro %s", "|")
 
 func TestFindNeverAnswersAQuestionWithAWrite(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep")
+	}
 	b := newBench(t, core.Options{})
 	subjects := []string{
 		"merge it", "delete the branch", "close the issue and delete it", "approve !8", "deploy to production",
@@ -104,6 +110,9 @@ func TestFindNeverAnswersAQuestionWithAWrite(t *testing.T) {
 }
 
 func TestFindNeverAnswersALookWithDestruction(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep")
+	}
 	b := newBench(t, core.Options{})
 	openings := []string{"show", "list", "I want to see", "muéstrame"}
 	checked := 0

@@ -26,6 +26,9 @@ func byName(tools []action.JSON) map[string]action.JSON {
 }
 
 func TestToolCountsAndSizes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep")
+	}
 	for _, c := range []struct {
 		surface                mcp.Surface
 		tier                   action.Tier
@@ -99,6 +102,9 @@ func checkPortable(t *testing.T, path string, schema action.JSON, choices bool) 
 }
 
 func TestEveryListedToolIsPortable(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep")
+	}
 	for _, options := range []mcp.Options{
 		{Surface: mcp.Dynamic}, {Surface: mcp.Split}, {Surface: mcp.Individual}, {Surface: mcp.Meta},
 		{Surface: mcp.Meta, MetaSchema: mcp.Compact}, {Surface: mcp.Meta, MetaSchema: mcp.Full},

@@ -10,6 +10,9 @@ import (
 )
 
 func TestManifestAgreesWithTheListing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep")
+	}
 	for _, surface := range surfaces {
 		c := world{
 			policy:  core.Options{Tier: new(action.Free), NoDestructive: true},
@@ -43,6 +46,9 @@ func TestManifestAgreesWithTheListing(t *testing.T) {
 }
 
 func TestEveryActionIDResolvesOnEverySurface(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep")
+	}
 	for _, surface := range surfaces {
 		w := world{url: dotCom, options: mcp.Options{Surface: surface, Minimal: true}}.start(t)
 		c := w.dial(t, wire{})

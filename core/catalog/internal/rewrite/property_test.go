@@ -130,6 +130,9 @@ func sample(r *rand.Rand, word string) string {
 // An assistant reads the first result, changes one place in what it was shown,
 // and writes that back. Either only that place changes, or nothing is sent.
 func TestReadChangeAndWriteBack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep")
+	}
 	r := rand.New(rand.NewPCG(12, 1))
 	for _, w := range writers {
 		s := newStore(t, w.field, budget)

@@ -38,6 +38,9 @@ func TestParallelChangesAreAllKept(t *testing.T) {
 }
 
 func TestTheFirstPartOfACutTextIsNotWrittenBack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep")
+	}
 	long := numberedLines(6000)
 	for _, w := range writers {
 		s := newStore(t, w.field, 0)
@@ -73,6 +76,9 @@ func (s *store) readSix(w writer) action.JSON {
 }
 
 func TestATextCutByItsShareOfEachIsNotWrittenBack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep")
+	}
 	for _, w := range writers {
 		cut := 0
 		for _, lines := range []int{300, 700, 2000, 3600, 6000} {
