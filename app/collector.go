@@ -9,7 +9,7 @@ import (
 // On a heap as small as ours usually is, Go's default would collect during
 // start-up and take a fifth of a call's time. On a large one, memory counts for more.
 const (
-	smallHeapBytes                     = 32 << 20
+	smallHeapBytes                     = 48 << 20
 	smallHeapPercent, largeHeapPercent = 200, 100
 )
 
