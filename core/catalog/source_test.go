@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/coretest"
 )
 
@@ -55,5 +56,25 @@ func TestNoValueThatGitLabTakesIsRefused(t *testing.T) {
 		g := coretest.NewGitLab(t)
 		g.On("GET "+c.path, 200, `[{"id":41,"action_name":"41"}]`)
 		g.Call(c.id, c.args, "41")
+	}
+}
+
+// The fields are those of lib/api/entities: release.rb, member.rb and group_detail.rb.
+func TestViewsShowWarningsAndTwoFactorAuthentication(t *testing.T) {
+	g := coretest.NewGitLab(t)
+	g.On("PUT /projects/7/releases/v1", 200, `{"tag_name":"v1","warnings":["A milestone is closed"]}`)
+	g.Call("release.update", `{"project_id":7,"tag_name":"v1","name":"One"}`, "A milestone is closed")
+	g.On("GET /groups/3/members/9", 200, `{"id":9,"two_factor_enabled":false}`)
+	g.Call("group.group_member_get", `{"group_id":3,"user_id":9}`, "two_factor_enabled")
+	g.On("GET /groups/3", 200, `{"id":3,"require_two_factor_authentication_from_ancestor":true}`)
+	g.Call("group.get", `{"group_id":3}`, "from_ancestor")
+}
+
+// lib/api/environments.rb declares slug only to refuse it.
+func TestAnEnvironmentsSlugIsNotOffered(t *testing.T) {
+	g := coretest.NewGitLab(t).InProject("7")
+	g.Fail("environment.create", `{"name":"review","slug":"review"}`, core.Invalid, "slug")
+	if sent := g.Writes(); len(sent) > 0 {
+		t.Errorf("%d writes reached GitLab", len(sent))
 	}
 }
