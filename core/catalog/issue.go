@@ -6,6 +6,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/restrict"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/textedit"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/timelog"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 var issueActions = []action.Action{
@@ -89,7 +90,7 @@ var issueActions = []action.Action{
 		Params: newerIssueFilters, Run: issuable.List},
 	{ID: "issue.list_all", Tool: "gitlab_issue_list_all", Route: "GET /issues",
 		Summary: "List issues across all projects, such as those assigned to me or created by me", View: issueView, Next: list{"issue.get"},
-		Params: newerIssueFilters, Run: issuable.IssuesEverywhere, MayUse: list{issuable.UserRoute}},
+		Params: newerIssueFilters, Run: issuable.IssuesEverywhere, MayUse: list{workflow.UserRoute}},
 	{ID: "issue.list_group", Tool: "gitlab_issue_list_group", Route: "GET /groups/{group_id}/issues",
 		Summary: "List the issues of all projects in a group and its subgroups", View: issueView, Next: list{"issue.get"},
 		Params: newerIssueFilters, Run: issuable.List},
@@ -129,7 +130,7 @@ var issueActions = []action.Action{
 		Summary: "Reset the time logged on an issue to zero", View: timeStatsView,
 		Effects: effects{clears("the time that everyone has logged on the issue")}},
 	{ID: "issue.statistics_get", Tool: "gitlab_get_issue_statistics", Route: "GET /issues_statistics",
-		Summary: "Count open and closed issues across all projects", Run: issuable.IssuesEverywhere, MayUse: list{issuable.UserRoute}},
+		Summary: "Count open and closed issues across all projects", Run: issuable.IssuesEverywhere, MayUse: list{workflow.UserRoute}},
 	{ID: "issue.statistics_get_group", Tool: "gitlab_get_group_issue_statistics", Route: "GET /groups/{group_id}/issues_statistics",
 		Summary: "Count the open and closed issues of a group", Run: issuable.List},
 	{ID: "issue.statistics_get_project", Tool: "gitlab_get_project_issue_statistics", Route: "GET /projects/{project_id}/issues_statistics",

@@ -11,10 +11,11 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 )
 
-// The routes that look up a project and a group. List them in Uses or MayUse.
+// The routes that look up a project, a group and the signed-in user. List them in Uses or MayUse.
 const (
 	ProjectRoute = "GET /projects/{project_id}"
 	GroupRoute   = "GET /groups/{group_id}"
+	UserRoute    = "GET /user"
 )
 
 // Pages reads a list from the page in args on, for at most limit pages, and

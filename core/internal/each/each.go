@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
-	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/secret"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
 )
 
 // The most targets of one call.
@@ -151,7 +151,7 @@ func nameOf(args action.JSON) string {
 	var values, pairs []string
 	for name, value := range args.Members() {
 		text := value.Str("") + nonScalar(value)
-		if text != "" && len(text) <= longestValue && !strings.Contains(text, "\n") && !isSecret(name) {
+		if text != "" && len(text) <= longestValue && !strings.Contains(text, "\n") && !param.HoldsSecret(name) {
 			values, pairs = append(values, text), append(pairs, name+"="+text)
 		}
 	}
@@ -160,8 +160,6 @@ func nameOf(args action.JSON) string {
 	}
 	return strings.Join(pairs[:min(len(pairs), mostValues)], " ")
 }
-
-func isSecret(name string) bool { return name == "value" || secret.IsName(name) }
 
 // numberNamesakes adds its place in the list to each name that does not tell a target apart.
 func numberNamesakes(targets []Target) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/dates"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/lazy"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/secret"
 )
 
@@ -141,7 +142,7 @@ func (c *condition) holds(item gjson.Result) bool {
 // isOnSecret goes by the field's name, since anyone can write a mask in a title.
 func (c *condition) isOnSecret() bool {
 	name := c.operand.text[strings.LastIndex(c.operand.text, ".")+1:]
-	return name == "value" || secret.IsName(name)
+	return param.HoldsSecret(name)
 }
 
 func (c *condition) matches(value gjson.Result) bool {

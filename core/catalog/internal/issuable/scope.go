@@ -8,9 +8,6 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
-// UserRoute is what IssuesEverywhere may read.
-const UserRoute = "GET /user"
-
 // ownScopes pairs a person's part in an issue with the scope that has the user in that part.
 var ownScopes = [][2]string{{"assignee", "assigned_to_me"}, {"author", "created_by_me"}}
 
@@ -21,7 +18,7 @@ func IssuesEverywhere(ctx context.Context, env action.Env, args action.Args) (ac
 	if workflow.Status(err) != 400 || !strings.Contains(err.Error(), "scope=all") {
 		return out, err
 	}
-	if me, unknown := env.Call(ctx, UserRoute, nil); unknown == nil {
+	if me, unknown := env.Call(ctx, workflow.UserRoute, nil); unknown == nil {
 		for _, own := range ownScopes {
 			if names(args, own[0], me.Value) {
 				return List(ctx, env, args.With(action.Args{"scope": own[1]}))

@@ -30,7 +30,7 @@ func SnippetContent(ctx context.Context, env action.Env, args action.Args) (acti
 		func() { content, err = env.Send(ctx, args) },
 		func() { snippet, _ = env.Call(ctx, route, args.Only("project_id", "snippet_id")) },
 	}
-	workflow.Map(steps, len(steps), func(step func()) struct{} { step(); return struct{}{} })
+	workflow.Each(steps, len(steps), func(step func()) { step() })
 	if files := len(snippet.Value.Items("files")); files > 1 {
 		content.Notices = append(content.Notices,
 			fmt.Sprintf("This is only the first of %d files. Read the others with %s.", files, reader))

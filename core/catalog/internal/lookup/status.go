@@ -13,12 +13,11 @@ const forbidden = 403
 // The routes of Status, which does without either, so that no token is denied it.
 const (
 	MetadataRoute = "GET /metadata"
-	UserRoute     = "GET /user"
 )
 
 // Status describes the instance and the session, with whatever can be read.
 func Status(ctx context.Context, env action.Env, _ action.Args) (action.Output, error) {
-	metadata, user := &workflow.Read{Target: MetadataRoute}, &workflow.Read{Target: UserRoute}
+	metadata, user := &workflow.Read{Target: MetadataRoute}, &workflow.Read{Target: workflow.UserRoute}
 	workflow.Together(ctx, env, metadata, user)
 	if metadata.Err != nil && user.Err != nil && workflow.Status(user.Err) != forbidden {
 		return action.Output{}, user.Err

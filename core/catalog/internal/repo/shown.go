@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/param"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
@@ -23,8 +24,6 @@ func spellingKey(byNumber bool, path string) string {
 	return fmt.Sprint("file shown by number ", byNumber, " ", path)
 }
 
-func isNumber(project string) bool { return strings.Trim(project, "0123456789") == "" }
-
 func abbreviate(blobID string) string { return blobID[:min(len(blobID), 12)] + " " }
 
 func rememberShown(env action.Env, project, path, blobID string) {
@@ -34,12 +33,12 @@ func rememberShown(env action.Env, project, path, blobID string) {
 	key, id := shownKey(project, path), abbreviate(blobID)
 	ids := id + strings.ReplaceAll(env.Recall(key), id, "")
 	env.Remember(key, ids[:min(len(ids), shownBytes)])
-	env.Remember(spellingKey(isNumber(project), path), "yes")
+	env.Remember(spellingKey(param.IsNumber(project), path), "yes")
 }
 
 // forgetShown is for a file that the session has written, whose new ID GitLab does not tell.
 func forgetShown(env action.Env, project, path string) {
-	for _, key := range []string{shownKey(project, path), spellingKey(!isNumber(project), path)} {
+	for _, key := range []string{shownKey(project, path), spellingKey(!param.IsNumber(project), path)} {
 		if env.Recall(key) != "" {
 			env.Remember(key, "")
 		}
@@ -52,7 +51,7 @@ func isUnseen(ctx context.Context, env action.Env, project, path, blobID string)
 	if blobID == "" || strings.Contains(ids, abbreviate(blobID)) {
 		return false
 	}
-	if env.Recall(spellingKey(!isNumber(project), path)) != "" {
+	if env.Recall(spellingKey(!param.IsNumber(project), path)) != "" {
 		ids += env.Recall(shownKey(otherName(ctx, env, project), path))
 	}
 	return ids != "" && !strings.Contains(ids, abbreviate(blobID))
@@ -62,7 +61,7 @@ func isUnseen(ctx context.Context, env action.Env, project, path, blobID string)
 // path. It is empty if the token may not read the project.
 func otherName(ctx context.Context, env action.Env, project string) string {
 	found, _ := env.Call(ctx, workflow.ProjectRoute, action.Args{"project_id": project})
-	if isNumber(project) {
+	if param.IsNumber(project) {
 		return found.Value.Str("path_with_namespace")
 	}
 	return found.Value.Str("id")

@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	userRoute          = "GET /user"
 	projectMemberRoute = "GET /projects/{project_id}/members/all/{user_id}"
 	groupMemberRoute   = "GET /groups/{group_id}/members/all/{user_id}"
 
@@ -40,10 +39,10 @@ func InternalNotes(actions []action.Action) []action.Action {
 				continue
 			}
 			if a.Run == nil {
-				a.Run = send
+				a.Run = workflow.Send
 			}
 			a.Run = keepInternal(route[1], a.Run)
-			a.MayUse = slices.Concat(a.MayUse, []string{userRoute, route[1]})
+			a.MayUse = slices.Concat(a.MayUse, []string{workflow.UserRoute, route[1]})
 		}
 	}
 	return actions
@@ -62,7 +61,7 @@ func keepInternal(memberRoute string, post action.Func) action.Func {
 
 func checkRole(ctx context.Context, env action.Env, memberRoute string, args action.Args) error {
 	const unknown = "Nothing was posted. That read shows whether GitLab would keep the comment internal."
-	me, err := env.Call(ctx, userRoute, nil)
+	me, err := env.Call(ctx, workflow.UserRoute, nil)
 	if err != nil {
 		return workflow.Explain(err, unknown)
 	}

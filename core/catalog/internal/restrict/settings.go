@@ -9,6 +9,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 // setting is a paid parameter whose field an answer has only where it took effect.
@@ -45,7 +46,7 @@ var (
 
 // Send sends the action's route, and fails unless the restrictions take effect.
 func (s Settings) Send(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	return s.Around(send)(ctx, env, args)
+	return s.Around(workflow.Send)(ctx, env, args)
 }
 
 // Around is Send for an action that has code.
@@ -78,8 +79,4 @@ func (s Settings) Around(run action.Func) action.Func {
 		}
 		return out, nil
 	}
-}
-
-func send(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	return env.Send(ctx, args)
 }

@@ -27,7 +27,7 @@ var VariableSteps = []string{paidRoute, variablesRoute, variableRoute}
 
 // CreateVariable adds a group's variable, but never to more environments than were asked for.
 func CreateVariable(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	return withinScope(ctx, env, args, args.Str("environment_scope"), send)
+	return withinScope(ctx, env, args, args.Str("environment_scope"), workflow.Send)
 }
 
 // UpdateVariable is CreateVariable around the code that changes one.

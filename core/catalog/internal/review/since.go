@@ -20,7 +20,6 @@ import (
 const (
 	versionsRoute = issuable.MergeRequestRoute + "/versions"
 	threadsRoute  = issuable.MergeRequestRoute + "/discussions"
-	userRoute     = "GET /user"
 
 	myLastReview    = "my_last_review"
 	maxVersionPages = 10
@@ -28,7 +27,8 @@ const (
 
 // SinceReads is what Changes may read for the parameter since.
 var SinceReads = []string{
-	versionsRoute, threadsRoute, userRoute, threeway.CompareRoute, threeway.MergeBaseRoute, threeway.ReadAction,
+	versionsRoute, threadsRoute, workflow.UserRoute,
+	threeway.CompareRoute, threeway.MergeBaseRoute, threeway.ReadAction,
 }
 
 var abbreviatedSHA = lazy.Regexp(`^[0-9a-f]{7,64}$`)
@@ -60,7 +60,7 @@ func findBaseline(ctx context.Context, env action.Env, args action.Args) (baseli
 	if byReview {
 		steps = append(steps,
 			func() { threads.Output, threads.Err = AllThreads(ctx, env, threadsRoute, key) },
-			func() { me.Output, me.Err = env.Call(ctx, userRoute, nil) })
+			func() { me.Output, me.Err = env.Call(ctx, workflow.UserRoute, nil) })
 	}
 	atOnce(steps...)
 	if err := cmp.Or(versions.Err, threads.Err, me.Err); err != nil {

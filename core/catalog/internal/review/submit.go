@@ -28,7 +28,7 @@ const (
 
 // SubmitSteps is what Submit may call besides reading the merge request.
 var SubmitSteps = append(
-	[]string{DiffsRoute, listDrafts, createDraft, publishDrafts, approve, reviewersRoute, userRoute},
+	[]string{DiffsRoute, listDrafts, createDraft, publishDrafts, approve, reviewersRoute, workflow.UserRoute},
 	heads.CheckRoutes...)
 
 // SubmitParams are the parameters of Submit, besides those that name the merge request.
@@ -185,7 +185,7 @@ func (s *submission) publish(ctx context.Context, places *locator, pending actio
 func (s *submission) verify(ctx context.Context) {
 	left := &workflow.Read{Target: listDrafts, Args: s.key}
 	reviewers := &workflow.Read{Target: reviewersRoute, Args: s.key.With(action.Args{"per_page": 100})}
-	me := &workflow.Read{Target: userRoute}
+	me := &workflow.Read{Target: workflow.UserRoute}
 	if s.args.Bool("request_changes") {
 		workflow.Together(ctx, s.env, left, reviewers, me)
 		recorded := slices.ContainsFunc(reviewers.Value.Items(""), func(reviewer action.JSON) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/action"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/lazy"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 // GitLab takes each of these without complaint, for another time than people mean.
@@ -42,8 +43,5 @@ func withDuration(ctx context.Context, env action.Env, args action.Args, send ac
 
 // Estimate sets the time estimate.
 func Estimate(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	send := func(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-		return env.Send(ctx, args)
-	}
-	return withDuration(ctx, env, args, send)
+	return withDuration(ctx, env, args, workflow.Send)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/catalog/internal/textedit"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/content"
 	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/internal/flatten"
+	"github.com/gitlab-mcp-go/gitlab-mcp-server/core/workflow"
 )
 
 // Item is what Update reads before it edits a description or replaces a long one.
@@ -61,7 +62,7 @@ func Create(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 		return action.Output{}, err
 	}
 	args["type_id"] = id
-	return write(ctx, env, args, kind == epicType, send)
+	return write(ctx, env, args, kind == epicType, workflow.Send)
 }
 
 // Update changes a work item or an epic.
@@ -81,7 +82,7 @@ func Update(ctx context.Context, env action.Env, args action.Args) (out action.O
 	args["work_item_id"] = item.Str("id")
 	isEpic := item.Str("workItemType.name") == epicType
 	if edits == nil && !content.MayBeCut(args.Str("description"), env.Room()) {
-		return write(ctx, env, args, isEpic, restrict.Confidential(send))
+		return write(ctx, env, args, isEpic, restrict.Confidential(workflow.Send))
 	}
 
 	// An issue is a work item with the same ID, so this takes turns with issue.update too.
@@ -94,7 +95,7 @@ func Update(ctx context.Context, env action.Env, args action.Args) (out action.O
 		if err := describe(ctx, env, args, flatten.Value(stored), edits); err != nil {
 			return err
 		}
-		out, err = write(ctx, env, args, isEpic, restrict.Confidential(send))
+		out, err = write(ctx, env, args, isEpic, restrict.Confidential(workflow.Send))
 		return err
 	})
 	return out, err
@@ -119,10 +120,6 @@ func Delete(ctx context.Context, env action.Env, args action.Args) (action.Outpu
 	out, err := env.Send(ctx, args.With(action.Args{"work_item_id": item.Str("id")}))
 	out.Value = item.With("parent", nil).With("deleted", true)
 	return out, err
-}
-
-func send(ctx context.Context, env action.Env, args action.Args) (action.Output, error) {
-	return env.Send(ctx, args)
 }
 
 func write(ctx context.Context, env action.Env, args action.Args, epic bool, save action.Func) (action.Output, error) {
