@@ -6,7 +6,7 @@ require (
 	github.com/Khan/genqlient v0.8.1
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/aymanbagabas/go-udiff v0.4.2
-	github.com/gitlab-mcp-go/gitlab-mcp-server/core v0.0.0-20261231092308-42bf11eb1b26
+	github.com/gitlab-mcp-go/gitlab-mcp-server/core v0.0.0-20261231094639-f146eb48af11
 	github.com/go-logr/logr v1.4.4
 	github.com/google/jsonschema-go v0.4.4
 	github.com/hashicorp/go-retryablehttp v0.7.8
